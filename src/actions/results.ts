@@ -1,0 +1,84 @@
+/** Something worth knowing beside a result. The message is safe to print. */
+export interface Notice {
+  readonly code: string;
+  readonly message: string;
+}
+
+export interface Claim {
+  readonly id: string;
+  readonly pattern: string;
+  readonly except: readonly string[];
+  readonly owner: string;
+  readonly note: string;
+  readonly branch: string | null;
+  readonly machine: string;
+  readonly claimedAt: string;
+  readonly expiresAt: string;
+  readonly state: "live" | "expired" | "landing";
+}
+
+export interface Conflict {
+  readonly path: string;
+  readonly claim: Claim | null;
+}
+
+export interface Result {
+  /** Who the action ran as; null on a server or in CI, where nobody is asking. */
+  readonly agent: string | null;
+  readonly notices: readonly Notice[];
+}
+
+export interface Success extends Result {
+  readonly ok: true;
+}
+
+export interface Refusal extends Result {
+  readonly ok: false;
+  /** `held`: another agent holds the paths. `offline`: `claim.offline=refuse` applied. */
+  readonly reason: string;
+  /** The fact, in one line that is safe to print. */
+  readonly message: string;
+  /** The ways forward. */
+  readonly hints: readonly string[];
+  readonly conflicts: readonly Conflict[];
+}
+
+export interface ClaimsResult extends Success {
+  readonly claims: readonly Claim[];
+  /** When the ledger was last known to be current; null if never. */
+  readonly syncedAt: string | null;
+}
+
+/** A guard found nothing in the way. */
+export interface Clearance extends Success {
+  /** How many paths were judged. */
+  readonly checked: number;
+  /** `unknown` when the ledger could not be fetched or fully read; a notice gives the cause. */
+  readonly coordination: "known" | "unknown";
+  readonly syncedAt: string | null;
+}
+
+export interface LogEvent {
+  readonly at: string;
+  readonly agent: string;
+  /** Such as `claimed`, `renewed`, `released`, `forced`, `took-over` or `repaired`. */
+  readonly action: string;
+  readonly patterns: readonly string[];
+  readonly note: string;
+  /** The other agent that it concerns, such as a former holder. */
+  readonly other: string | null;
+}
+
+export interface LogResult extends Success {
+  /** Newest first. */
+  readonly events: readonly LogEvent[];
+}
+
+export interface SyncResult extends Success {
+  readonly sync: { readonly remote: string | null; readonly claims: number };
+  readonly syncedAt: string | null;
+}
+
+export interface WhoamiResult extends Success {
+  readonly identity: { readonly name: string; readonly source: string; readonly session: string | null };
+}

@@ -1,0 +1,44 @@
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+
+/** Where a checkout keeps its files. All three are real paths. */
+export interface Location {
+  /** The top of the worktree; in a bare repository, the git directory. */
+  readonly root: string;
+  /** This worktree's own git directory. */
+  readonly gitDir: string;
+  /** The git directory that all worktrees of the clone share. */
+  readonly commonDir: string;
+}
+
+/** Finds the checkout around a real path without starting git, which the edit guard has no time for. */
+export function locate(path: string): Location | undefined {
+  for (let root = path; ; root = dirname(root)) {
+    const gitDir = gitDirOf(root);
+    if (gitDir) {
+      const pointer = join(gitDir, "commondir");
+      const commonDir = kindOf(pointer) ? resolve(gitDir, readFileSync(pointer, "utf8").trim()) : gitDir;
+      return { root, gitDir: realpathSync.native(gitDir), commonDir: realpathSync.native(commonDir) };
+    }
+    if (dirname(root) === root) return undefined;
+  }
+}
+
+function gitDirOf(root: string): string | undefined {
+  const dotGit = join(root, ".git");
+  const kind = kindOf(dotGit);
+  if (!kind) return undefined;
+  const gitDir =
+    kind === "file" ? resolve(root, readFileSync(dotGit, "utf8").replace("gitdir:", "").trim()) : dotGit;
+  return kindOf(join(gitDir, "HEAD")) ? gitDir : undefined;
+}
+
+function kindOf(path: string): "file" | "folder" | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats && (stats.isDirectory() ? "folder" : "file");
+  } catch {
+    // A path that runs through a file, or through a folder we may not enter.
+    return undefined;
+  }
+}

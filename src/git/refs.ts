@@ -1,0 +1,42 @@
+import { rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { SECOND } from "../text.js";
+import type { Repository } from "./repository.js";
+import { succeeded, tryGit } from "./run.js";
+import { LEDGER_REF } from "./settings.js";
+
+/** git holds a ref's lock for a few milliseconds, so one this old was left by a killed process. */
+const ABANDONED = 2 * SECOND;
+const PATIENCE = 30;
+
+/** The object that a revision names, if any. */
+export async function resolveRevision(repo: Repository, revision: string): Promise<string | undefined> {
+  const result = await tryGit(repo, ["rev-parse", "--quiet", "--verify", "--end-of-options", revision]);
+  return result.ok ? result.stdout.trim() : undefined;
+}
+
+/** The short name of the checked-out branch, or null on a detached HEAD. */
+export async function currentBranch(repo: Repository): Promise<string | null> {
+  const result = await tryGit(repo, ["symbolic-ref", "--quiet", "HEAD"]);
+  return result.ok ? result.stdout.trim().replace(/^refs\/heads\//, "") : null;
+}
+
+export function ledgerLockFile(repo: Repository): string {
+  return join(repo.commonDir, `${LEDGER_REF}.lock`);
+}
+
+/** Moves the local ledger from one commit to another. False when it is no longer at `from`. */
+export async function swapLedger(repo: Repository, from: string | undefined, to: string): Promise<boolean> {
+  const args = ["update-ref", "--no-deref", LEDGER_REF, to, from ?? ""];
+  for (let attempt = 0; ; attempt++) {
+    const result = await tryGit(repo, args);
+    if (result.ok) return true;
+    if ((await resolveRevision(repo, LEDGER_REF)) !== from) return false;
+    const lock = statSync(ledgerLockFile(repo), { throwIfNoEntry: false });
+    if (attempt >= (lock ? PATIENCE : 2)) succeeded(result, args);
+    if (lock && Math.abs(Date.now() - lock.mtimeMs) > ABANDONED)
+      rmSync(ledgerLockFile(repo), { force: true });
+    else await sleep(50);
+  }
+}

@@ -1,0 +1,62 @@
+import { realpathSync } from "node:fs";
+import { ClaimError } from "../errors.js";
+import { shown } from "../text.js";
+import type { Location } from "./location.js";
+import { complaintOf, type GitPlace, gitFields, tryGit } from "./run.js";
+
+/** Every value of every git setting, in git's order. Section and variable names are in lower case. */
+export type GitConfig = ReadonlyMap<string, readonly string[]>;
+
+export interface Repository extends Location, GitPlace {
+  readonly bare: boolean;
+  readonly objectFormat: string;
+  /** The folder from which git runs hooks here, after `core.hooksPath`. */
+  readonly hooksDir: string;
+  readonly config: GitConfig;
+}
+
+const QUESTIONS = ["--git-dir", "--git-common-dir", "--git-path", "hooks", "--show-object-format"];
+
+/** Opens the repository around the folder `place.root`. */
+export async function openRepository(place: GitPlace): Promise<Repository> {
+  // In a bare repository the last question fails, after the others have been answered.
+  const asked = ["rev-parse", "--path-format=absolute", ...QUESTIONS, "--show-toplevel"];
+  const [answer, config] = await Promise.all([tryGit(place, asked), readConfig(place)]);
+  const [gitDir, commonDir, hooksDir, objectFormat, top] = answer.stdout.split("\n");
+  if (!gitDir || !commonDir || !hooksDir || !objectFormat) {
+    const message = `no git repository at ${shown(place.root)} (${complaintOf(answer.stderr)})`;
+    throw new ClaimError("no-repository", message, "run this inside a git repository");
+  }
+  return {
+    ...place,
+    root: realpathSync.native(top || gitDir),
+    gitDir: realpathSync.native(gitDir),
+    commonDir: realpathSync.native(commonDir),
+    bare: !top,
+    hooksDir,
+    objectFormat,
+    config,
+  };
+}
+
+/** The value of a setting that git would use: the last one. */
+export function configValue({ config }: Pick<Repository, "config">, key: string): string | undefined {
+  return config.get(key)?.at(-1);
+}
+
+/** Whom git would name in a commit made here. Either part may be empty. */
+export function gitUser(repo: Repository): { name: string; email: string } {
+  return {
+    name: repo.env.GIT_AUTHOR_NAME || configValue(repo, "user.name") || "",
+    email: repo.env.GIT_AUTHOR_EMAIL || configValue(repo, "user.email") || repo.env.EMAIL || "",
+  };
+}
+
+async function readConfig(place: GitPlace): Promise<GitConfig> {
+  const config = new Map<string, string[]>();
+  for (const entry of await gitFields(place, ["config", "--list", "-z"])) {
+    const [key = "", ...value] = entry.split("\n");
+    config.set(key, [...(config.get(key) ?? []), value.length > 0 ? value.join("\n") : "true"]);
+  }
+  return config;
+}

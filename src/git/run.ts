@@ -1,0 +1,122 @@
+import { execa } from "execa";
+import { onExit } from "signal-exit";
+import { asClaimError, ClaimError } from "../errors.js";
+import { shown, withoutCredentials } from "../text.js";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** What it takes to run git somewhere. */
+export interface GitPlace {
+  readonly root: string;
+  readonly env: Environment;
+  /** A person is at the terminal, so ssh and credential helpers may ask them. */
+  readonly interactive?: boolean;
+}
+
+export interface GitOptions {
+  readonly input?: string | Uint8Array;
+  readonly env?: Environment;
+  /** Milliseconds until git and all that it started are ended. */
+  readonly timeout?: number;
+}
+
+export interface GitResult {
+  readonly ok: boolean;
+  readonly exitCode: number | undefined;
+  readonly timedOut: boolean;
+  readonly bytes: Buffer;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+// Our plumbing is not the user's work: it runs none of their hooks and starts no housekeeping.
+const QUIET = ["core.hooksPath=/dev/null", "gc.auto=0", "maintenance.auto=false"].flatMap((s) => ["-c", s]);
+const NO_PROMPTS = { GIT_TERMINAL_PROMPT: "0", SSH_ASKPASS_REQUIRE: "never", GCM_INTERACTIVE: "never" };
+const TRANSPORT = new Set(["fetch", "push", "ls-remote", "update-ref"]);
+const GRACE = 100;
+
+/** Runs git and returns its output, or throws with its complaint. */
+export async function git(place: GitPlace, args: readonly string[], options?: GitOptions): Promise<string> {
+  return succeeded(await tryGit(place, args, options), args).stdout;
+}
+
+/** Runs git with NUL-terminated output (`-z`) and returns the fields. */
+export async function gitFields(
+  place: GitPlace,
+  args: readonly string[],
+  options?: GitOptions,
+): Promise<string[]> {
+  return (await git(place, args, options)).split("\0").slice(0, -1);
+}
+
+/** Runs git and reports how it went. Throws only when git cannot be started. */
+export async function tryGit(
+  place: GitPlace,
+  args: readonly string[],
+  { input, env, timeout }: GitOptions = {},
+): Promise<GitResult> {
+  // A group of its own takes the terminal away from ssh, and lets one signal end ssh along with git.
+  const grouped = timeout !== undefined && !place.interactive && process.platform !== "win32";
+  const child = execa("git", TRANSPORT.has(args[0] ?? "") ? [...QUIET, ...args] : args, {
+    cwd: place.root,
+    env: { ...place.env, GIT_OPTIONAL_LOCKS: "0", ...(place.interactive ? {} : NO_PROMPTS), ...env },
+    extendEnv: false,
+    detached: grouped,
+    encoding: "buffer",
+    maxBuffer: 2 ** 29,
+    stripFinalNewline: false,
+    reject: false,
+    ...(input === undefined ? { stdin: "ignore" } : { input }),
+  });
+  const end = (signal: NodeJS.Signals): void => {
+    try {
+      if (child.pid) process.kill(grouped ? -child.pid : child.pid, signal);
+    } catch {
+      // It has ended by itself.
+    }
+  };
+  let timedOut = false;
+  const expire = (): void => {
+    timedOut = true;
+    end("SIGTERM");
+    setTimeout(() => {
+      end("SIGKILL");
+      child.stdout.destroy();
+      child.stderr.destroy();
+    }, GRACE);
+  };
+  const timer = timeout === undefined ? undefined : setTimeout(expire, Math.max(timeout, 1));
+  const forget = grouped ? onExit(() => end("SIGTERM")) : undefined;
+  const result = await child;
+  clearTimeout(timer);
+  forget?.();
+  if (result.code === "ENOENT") {
+    throw new ClaimError("no-git", `cannot run git in ${shown(place.root)}`, "install git 2.39 or later");
+  }
+  const bytes = Buffer.from(result.stdout ?? []);
+  return {
+    ok: result.exitCode === 0 && !timedOut,
+    exitCode: result.exitCode,
+    timedOut,
+    bytes,
+    get stdout(): string {
+      return bytes.toString();
+    },
+    stderr: Buffer.from(result.stderr ?? []).toString(),
+  };
+}
+
+/** Passes a successful result through, and turns any other into an error. */
+export function succeeded(result: GitResult, args: readonly string[]): GitResult {
+  if (result.ok) return result;
+  throw asClaimError(`git ${args[0]} failed: ${complaintOf(result.stderr)}`);
+}
+
+/** What git or a server said, as one safe line. */
+export function complaintOf(output: string): string {
+  const lines = withoutCredentials(output)
+    .split(/[\r\n]+/)
+    .map((line) => line.replace(/^(remote|fatal|error): ?/, "").trim())
+    .filter((line) => line && !/^(hint:|failed to push|Please make sure|and the repository)/.test(line));
+  return shown(lines.join("; "), 400);
+}

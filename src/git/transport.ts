@@ -1,0 +1,101 @@
+import { randomUUID } from "node:crypto";
+import { HOUR, spanOf } from "../text.js";
+import type { Repository } from "./repository.js";
+import { complaintOf, type Environment, type GitResult, git, tryGit } from "./run.js";
+import type { Remote } from "./settings.js";
+
+/** A ref on a remote. */
+export interface Target {
+  readonly remote: Remote;
+  readonly ref: string;
+}
+
+export type Failure = { readonly ok: false; readonly cause: string };
+
+// A remote of our own, defined for one command, has no refspecs, tags, mirror or filter settings.
+const REMOTE = "git-claim-ledger";
+const INHERITED = ["uploadpack", "receivepack", "proxy", "proxyauthmethod", "vcs"];
+const INCOMING = "refs/claims-incoming/";
+const FETCH = "--quiet --no-tags --no-prune --no-write-fetch-head --no-write-commit-graph --no-filter";
+const PUSH = "--porcelain --no-verify --no-follow-tags --no-signed --no-force-if-includes";
+
+/**
+ * Fetches the target and hands its commit (undefined when the remote lacks the ref) to `use`.
+ * A temporary ref keeps the commit alive meanwhile; no other ref changes.
+ */
+export async function withFetched<T>(
+  repo: Repository,
+  target: Target,
+  { known, timeout }: { known: string | undefined; timeout: number },
+  use: (commit: string | undefined) => Promise<T>,
+): Promise<{ readonly ok: true; readonly value: T } | Failure> {
+  const temporary = `${INCOMING}${Date.now()}-${randomUUID()}`;
+  const args = [
+    "fetch",
+    ...FETCH.split(" "),
+    "--no-recurse-submodules",
+    REMOTE,
+    `+${target.ref}:${temporary}`,
+  ];
+  const env = remoteEnvironment(repo, target.remote, known ? [] : [["fetch.negotiationAlgorithm", "noop"]]);
+  const result = await tryGit(repo, known ? [...args, `--negotiation-tip=${known}`] : args, { env, timeout });
+  if (!result.ok) {
+    const missing = !result.timedOut && result.stderr.includes("couldn't find remote ref");
+    return missing ? { ok: true, value: await use(undefined) } : failure(result, timeout);
+  }
+  const listing = await git(repo, ["for-each-ref", "--format=%(refname) %(objectname)", INCOMING]);
+  const incoming = new Map(listing.split("\n").map((line) => line.split(" ") as [string, string]));
+  try {
+    const commit = incoming.get(temporary);
+    return commit ? { ok: true, value: await use(commit) } : { ok: false, cause: "the fetch brought no ref" };
+  } finally {
+    const abandoned = (ref: string): boolean =>
+      Date.now() - Number.parseInt(ref.slice(INCOMING.length), 10) > HOUR;
+    const spent = [temporary, ...[...incoming.keys()].filter(abandoned)];
+    await tryGit(repo, ["update-ref", "--stdin"], { input: spent.map((ref) => `delete ${ref}\n`).join("") });
+  }
+}
+
+/** Moves the target to `commit`, only if it is still at `lease` (undefined: only if it is absent). */
+export async function pushLeased(
+  repo: Repository,
+  { remote, ref }: Target,
+  { commit, lease, timeout }: { commit: string; lease: string | undefined; timeout: number },
+): Promise<{ readonly ok: true } | Failure> {
+  const args = [...PUSH.split(" "), "--recurse-submodules=no", `--force-with-lease=${ref}:${lease ?? ""}`];
+  const env = remoteEnvironment(repo, remote, [
+    ["push.pushOption", ""],
+    ["push.negotiate", "false"],
+    ["push.autoSetupRemote", "false"],
+  ]);
+  const result = await tryGit(repo, ["push", ...args, REMOTE, `${commit}:${ref}`], { env, timeout });
+  return result.ok ? { ok: true } : failure(result, timeout);
+}
+
+/** The remote's URL as git contacts it, after `insteadOf`. May hold credentials. */
+export async function contactedUrl(repo: Repository, remote: Remote): Promise<string> {
+  const env = remoteEnvironment(repo, remote, []);
+  return (await git(repo, ["ls-remote", "--get-url", REMOTE], { env })).trim();
+}
+
+/** Settings travel in the environment, where no process list shows a URL's credentials. */
+function remoteEnvironment(repo: Repository, remote: Remote, more: [string, string][]): Environment {
+  const inherited = INHERITED.flatMap((key) =>
+    (repo.config.get(`remote.${remote.name}.${key}`) ?? []).map((value) => [key, value]),
+  );
+  const own = [["url", remote.url], ["pushurl", remote.url], ...inherited];
+  const settings = [...own.map(([key, value]) => [`remote.${REMOTE}.${key}`, value]), ...more];
+  const first = Number(repo.env.GIT_CONFIG_COUNT ?? 0);
+  const variables = settings.flatMap(([key, value], index) => [
+    [`GIT_CONFIG_KEY_${first + index}`, key],
+    [`GIT_CONFIG_VALUE_${first + index}`, value],
+  ]);
+  // Untranslated, since a missing ref can be told from a failure only by git's words.
+  return { ...Object.fromEntries(variables), GIT_CONFIG_COUNT: `${first + settings.length}`, LC_ALL: "C" };
+}
+
+function failure(result: GitResult, timeout: number): Failure {
+  if (result.timedOut) return { ok: false, cause: `no answer within ${spanOf(timeout)}` };
+  const verdict = /^!\t.*\t(.*)$/m.exec(result.stdout)?.[1] ?? "";
+  return { ok: false, cause: complaintOf(`${result.stderr}\n${verdict}`) || "git gave no reason" };
+}

@@ -1,0 +1,63 @@
+import { promises as fs } from "node:fs";
+import { writeBlob, writeCommit, writeTree } from "isomorphic-git";
+import writeFileAtomic from "write-file-atomic";
+import { FOLDER_MODE, type TreeEntry } from "./read-objects.js";
+import type { Repository } from "./repository.js";
+import { git } from "./run.js";
+
+export interface CommitPlan {
+  readonly tree: string;
+  readonly parent: string | undefined;
+  readonly message: string;
+  readonly author: { readonly name: string; readonly email: string; readonly timestamp: number };
+}
+
+/** Each method stores one object and returns its id. A tree's entries have bare names for paths. */
+export interface ObjectWriter {
+  blob(text: string): Promise<string>;
+  tree(entries: readonly TreeEntry[]): Promise<string>;
+  commit(plan: CommitPlan): Promise<string>;
+}
+
+export function objectWriter(repo: Repository): ObjectWriter {
+  return repo.objectFormat === "sha1" ? inProcess(repo) : throughPlumbing(repo);
+}
+
+function inProcess(repo: Repository): ObjectWriter {
+  // isomorphic-git writes in place, and half an object would corrupt the repository.
+  const writeFile = async (path: string, data: Uint8Array): Promise<void> =>
+    writeFileAtomic.sync(path, Buffer.from(data), { fsync: false, mode: 0o444 });
+  const store = { fs: { promises: { ...fs, writeFile } }, gitdir: repo.commonDir };
+  return {
+    blob: (text) => writeBlob({ ...store, blob: Buffer.from(text) }),
+    tree: (entries) =>
+      writeTree({ ...store, tree: entries.map((entry) => ({ ...entry, type: typeOf(entry) })) }),
+    commit: ({ tree, parent, message, author }) => {
+      const person = { ...author, timezoneOffset: 0 };
+      const commit = { tree, parent: parent ? [parent] : [], message, author: person, committer: person };
+      return writeCommit({ ...store, commit });
+    },
+  };
+}
+
+/** isomorphic-git knows only SHA-1. */
+function throughPlumbing(repo: Repository): ObjectWriter {
+  const store = async (args: string[], input: string): Promise<string> =>
+    (await git(repo, args, { input })).trim();
+  const hash = (type: string, text: string): Promise<string> =>
+    store(["hash-object", "-w", "-t", type, "--stdin"], text);
+  const line = (entry: TreeEntry): string => `${entry.mode} ${typeOf(entry)} ${entry.oid}\t${entry.path}\0`;
+  return {
+    blob: (text) => hash("blob", text),
+    tree: (entries) => store(["mktree", "-z", "--missing"], entries.map(line).join("")),
+    commit: ({ tree, parent, message, author }) => {
+      const person = `${author.name} <${author.email}> ${author.timestamp} +0000`;
+      const parents = parent ? `parent ${parent}\n` : "";
+      return hash("commit", `tree ${tree}\n${parents}author ${person}\ncommitter ${person}\n\n${message}`);
+    },
+  };
+}
+
+function typeOf({ mode }: TreeEntry): "tree" | "commit" | "blob" {
+  return mode === FOLDER_MODE ? "tree" : mode === "160000" ? "commit" : "blob";
+}

@@ -1,0 +1,108 @@
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { hostname } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import { ClaimError } from "../errors.js";
+import type { Location } from "../git/location.js";
+import type { Environment } from "../git/run.js";
+import { shown } from "../text.js";
+import { createJson, namesIn, readJson, statePath, writeJson } from "./files.js";
+import { randomId } from "./random.js";
+
+const LOCAL_FORMAT = 1;
+
+interface Clone {
+  readonly format: number;
+  readonly id: string;
+  /** Where the clone was last seen. */
+  readonly path: string;
+}
+
+/** One worktree of one clone. */
+export interface Checkout {
+  /** `<clone id>.<worktree id>` */
+  readonly id: string;
+  /** Its identity until it is named, such as `dana@laptop:auth-fix~3f9a2c1b`. */
+  readonly label: string;
+  readonly name?: string;
+}
+
+export function machineName(env: Environment): string {
+  return (env.GIT_CLAIM_MACHINE || hostname()).slice(0, 100);
+}
+
+export function cloneId(location: Location): string {
+  const file = statePath(location, "clone.json");
+  const fresh = (): Clone => ({ format: LOCAL_FORMAT, id: randomId(12), path: location.commonDir });
+  const clone = remembered(file, fresh);
+  if (clone.format > LOCAL_FORMAT) {
+    const message = `a newer git claim wrote ${shown(dirname(file))} (format ${clone.format})`;
+    throw new ClaimError("newer-format", message, "upgrade git-claim");
+  }
+  if (clone.path === location.commonDir) return clone.id;
+  // A clone that was moved or mounted elsewhere stays itself; a copy is someone else.
+  const original = statePath({ commonDir: clone.path }, "clone.json");
+  const copied = readJson<Clone>(original)?.id === clone.id && statSync(original).ino !== statSync(file).ino;
+  if (!copied) return clone.id;
+  rmSync(file, { force: true });
+  return remembered(file, fresh).id;
+}
+
+export function checkoutOf(location: Location, env: Environment): Checkout {
+  const clone = cloneId(location);
+  const file = checkoutFile(location.gitDir);
+  const fresh = (): Checkout => {
+    const id = randomId(8);
+    const parts = [
+      env.USER || env.USERNAME || "user",
+      machineName(env).split(".")[0],
+      basename(location.root),
+    ];
+    const [user, host, folder] = parts.map((part = "") =>
+      part.replace(/[^\p{L}\p{N}._-]+/gu, "-").slice(0, 32),
+    );
+    return { id: `${clone}.${id}`, label: `${user}@${host}:${folder}~${id}` };
+  };
+  const checkout = remembered(file, fresh);
+  if (checkout.id.startsWith(`${clone}.`)) return checkout;
+  rmSync(file, { force: true });
+  return remembered(file, fresh);
+}
+
+/** The clone's main checkout, once it has acted. */
+export function mainCheckout(location: Location): Checkout | undefined {
+  return readJson<Checkout>(checkoutFile(location.commonDir));
+}
+
+export function nameCheckout(location: Location, checkout: Checkout, name: string): void {
+  writeJson(checkoutFile(location.gitDir), { ...checkout, name });
+}
+
+/** The ids of this clone's checkouts that still exist. */
+export function existingCheckouts(location: Location): string[] {
+  const worktrees = join(location.commonDir, "worktrees");
+  const linked = namesIn(worktrees).map((name) => join(worktrees, name));
+  return [location.commonDir, ...linked.filter((gitDir) => !wasDeleted(gitDir))].flatMap(
+    (gitDir) => readJson<Checkout>(checkoutFile(gitDir))?.id ?? [],
+  );
+}
+
+/** A worktree whose parent folder is missing too may only be unmounted, or inside a container. */
+function wasDeleted(gitDir: string): boolean {
+  const pointer = join(gitDir, "gitdir");
+  if (existsSync(join(gitDir, "locked")) || !existsSync(pointer)) return false;
+  const root = dirname(resolve(gitDir, readFileSync(pointer, "utf8").trim()));
+  return !existsSync(root) && existsSync(dirname(root));
+}
+
+/** In the worktree's own git directory, so that git removes it with the worktree. */
+function checkoutFile(gitDir: string): string {
+  return join(gitDir, "claim", "checkout.json");
+}
+
+function remembered<T extends { id: string }>(file: string, fresh: () => T): T {
+  if (!existsSync(file)) createJson(file, fresh());
+  const value = readJson<T>(file);
+  if (typeof value?.id === "string") return value;
+  const hint = "delete the file; claims made under the old identity then run out by themselves";
+  throw new ClaimError("damaged-state", `${shown(file)} is damaged`, hint);
+}

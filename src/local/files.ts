@@ -1,0 +1,61 @@
+import { linkSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { systemCode } from "../errors.js";
+import type { Location } from "../git/location.js";
+
+/** A path in the clone's local state, which all its worktrees share. */
+export function statePath(location: Pick<Location, "commonDir">, ...parts: string[]): string {
+  return join(location.commonDir, "claim", ...parts);
+}
+
+/** A file of our own making. One that is absent or damaged reads as undefined. */
+export function readJson<T>(path: string): T | undefined {
+  try {
+    return JSON.parse(readFileSync(path, "utf8")) ?? undefined;
+  } catch (error) {
+    if (error instanceof SyntaxError || systemCode(error) === "ENOENT") return undefined;
+    throw error;
+  }
+}
+
+export function writeJson(path: string, value: unknown): void {
+  writeText(path, `${JSON.stringify(value)}\n`);
+}
+
+/** Readers see the old text or the new, never a part. */
+export function writeText(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileAtomic.sync(path, text, { fsync: false });
+}
+
+/** Writes the file unless it exists. Of any number of racing processes, one gets true. */
+export function createJson(path: string, value: unknown): boolean {
+  const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}`;
+  writeJson(draft, value);
+  try {
+    linkSync(draft, path);
+    return true;
+  } catch (error) {
+    if (systemCode(error) === "EEXIST") return false;
+    throw error;
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** The names in a folder, sorted; none when it is absent. */
+export function namesIn(folder: string): string[] {
+  return statSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder).sort() : [];
+}
+
+/** Milliseconds since a file was written; infinite when it is absent. */
+export function ageOf(path: string): number {
+  return Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Number.NEGATIVE_INFINITY);
+}
+
+export function removeOlder(folder: string, age: number): void {
+  for (const name of namesIn(folder)) {
+    if (ageOf(join(folder, name)) > age) rmSync(join(folder, name), { force: true, recursive: true });
+  }
+}

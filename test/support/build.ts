@@ -1,0 +1,23 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+/** Builds the package once a run, outside the checkout, and lays out the only programs that tests see. */
+export default function setup(project) {
+  const sandbox = realpathSync(mkdtempSync(join(tmpdir(), "git-claim-test-")));
+  const built = join(sandbox, "package");
+  execFileSync(process.execPath, ["scripts/build.js", join(built, "dist")], { stdio: "inherit" });
+  for (const name of ["package.json", "hooks"]) cpSync(name, join(built, name), { recursive: true });
+  const git = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
+  mkdirSync(join(sandbox, "bin"));
+  for (const [name, target] of Object.entries({
+    "git-claim": join(built, "dist/bin.cjs"),
+    node: process.execPath,
+    git,
+  })) {
+    symlinkSync(target, join(sandbox, "bin", name));
+  }
+  project.provide("sandbox", sandbox);
+  return () => rmSync(sandbox, { recursive: true, force: true, maxRetries: 5 });
+}
