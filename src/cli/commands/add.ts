@@ -1,0 +1,32 @@
+import { shown } from "../../text.js";
+import { doneLines, timeLeft } from "../claims.js";
+import { command } from "../command.js";
+import { LITERAL, TTL } from "../flags.js";
+
+export const add = command({
+  name: "add",
+  summary: "Claim paths, so that other agents keep out",
+  group: "everyday",
+  details: "Grants all the patterns or none. Adding what you already hold renews it.",
+  positionals: [{ name: "PATTERN", many: true }],
+  flags: {
+    m: { value: "NOTE", summary: "Why you need it; shown to whoever is turned away" },
+    ...TTL,
+    except: { value: "PATTERN", repeatable: true, glob: true, summary: "Leave this out; may be repeated" },
+    branch: { value: "NAME", summary: "The branch that the work will be on, if not this one" },
+    force: { summary: "Take it from its holder, who is told; needs -m" },
+    ...LITERAL,
+  },
+  examples: [
+    ["add src/auth -m 'token TTL migration'", "Claim a directory for two hours"],
+    ["add 'db/*.sql' package.json --ttl 30m", "Claim several patterns, all or none"],
+    ["add src --except 'src/**/*.css'", "Leave a part to others"],
+  ],
+  async run({ words, flags: { m, ttl, except, branch, force, literal }, workspace }) {
+    const { add } = await import("../../actions/add.js");
+    const options = { patterns: words, note: m, ttl, except, branch, force, shellExpanded: !literal };
+    return add(await workspace(), options);
+  },
+  show: ({ claims }) =>
+    doneLines("claimed", claims, (claim) => ` for ${timeLeft(claim)} as ${shown(claim.owner)}`),
+});

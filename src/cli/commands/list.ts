@@ -1,0 +1,47 @@
+import type { Claim } from "../../actions/results.js";
+import { quoted, shown } from "../../text.js";
+import { territory, timeLeft, timeSince } from "../claims.js";
+import { paint } from "../colour.js";
+import { command } from "../command.js";
+import { NO_FETCH } from "../flags.js";
+
+export const list = command({
+  name: "list",
+  summary: "Show who holds what",
+  group: "everyday",
+  details: "With patterns, shows the claims that overlap them. Bare `git claim` lists too.",
+  positionals: [{ name: "PATTERN", optional: true, many: true }],
+  flags: {
+    mine: { summary: "Only your own claims" },
+    expired: { summary: "Include claims that have run out" },
+    ...NO_FETCH,
+  },
+  examples: [
+    ["list src/auth", "Show the claims that touch a directory"],
+    ["list --mine --json", "Give your claims to a script"],
+  ],
+  async run({ words, flags, workspace }) {
+    const { list } = await import("../../actions/list.js");
+    const { mine, expired } = flags;
+    return list(await workspace(), { patterns: words, mine, expired, fetch: !flags["no-fetch"] });
+  },
+  async show({ claims, agent }) {
+    if (claims.length === 0) return ["no claims"];
+    const { table } = await import("../table.js");
+    const heading = ["PATTERN", "HOLDER", "LEFT", "BRANCH", "NOTE"].map((title) => paint("dim", title));
+    return table([heading, ...claims.map((claim) => row(claim, agent))]);
+  },
+});
+
+function row(claim: Claim, me: string | null): string[] {
+  const holder = shown(claim.owner, 60);
+  return [
+    territory(claim),
+    claim.owner === me ? paint("green", `${holder} (you)`) : holder,
+    claim.state === "expired"
+      ? paint("yellow", `expired ${timeSince(claim.expiresAt)} ago`)
+      : timeLeft(claim),
+    shown(claim.branch ?? "-", 40),
+    claim.note && quoted(claim.note, 80),
+  ];
+}

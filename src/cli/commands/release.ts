@@ -1,0 +1,26 @@
+import { doneLines } from "../claims.js";
+import { command } from "../command.js";
+import { LITERAL } from "../flags.js";
+
+export const release = command({
+  name: "release",
+  summary: "Give up claims",
+  group: "everyday",
+  details: "With no pattern, releases all of yours. Releasing part of a claim keeps the rest.",
+  positionals: [{ name: "PATTERN", optional: true, many: true }],
+  flags: {
+    force: { summary: "Release another agent's claim; it is logged, and they are told" },
+    m: { value: "NOTE", summary: "Why, for the log" },
+    ...LITERAL,
+  },
+  examples: [
+    ["release", "Release everything that you hold"],
+    ["release src/auth/token.ts", "Release one file of a larger claim"],
+  ],
+  async run({ words, flags: { force, m, literal }, workspace }) {
+    const { release } = await import("../../actions/release.js");
+    return release(await workspace(), { patterns: words, force, note: m, shellExpanded: !literal });
+  },
+  show: ({ claims }) =>
+    claims.length > 0 ? doneLines("released", claims, () => "") : ["nothing to release"],
+});

@@ -1,0 +1,28 @@
+import { isatty } from "node:tty";
+import type { Invocation } from "../actions/workspace.js";
+import { asClaimError } from "../errors.js";
+import { readArguments, wantsJson } from "./arguments.js";
+import { COMMANDS } from "./catalog.js";
+import type { Call } from "./command.js";
+import { printAnswer, printError, tolerateClosedPipes } from "./output.js";
+
+export async function runCli(args: readonly string[]): Promise<void> {
+  tolerateClosedPipes();
+  let json = wantsJson(args);
+  try {
+    const { command, words, flags } = readArguments(args, COMMANDS);
+    json = flags.json === true;
+    const invocation: Invocation = {
+      cwd: process.cwd(),
+      env: process.env,
+      as: flags.as as string | undefined,
+      interactive: !json && isatty(0),
+    };
+    const workspace = async () => (await import("../actions/workspace.js")).openWorkspace(invocation);
+    const call = { words, flags, invocation, workspace } as Call;
+    const answer = await command.run(call);
+    process.exitCode = await printAnswer(answer, { command, call, json });
+  } catch (error) {
+    process.exitCode = printError(asClaimError(error), json);
+  }
+}

@@ -1,0 +1,112 @@
+import { resolve } from "node:path";
+import type {
+  ClaimsResult,
+  Clearance,
+  LogResult,
+  Refusal,
+  SyncResult,
+  WhoamiResult,
+} from "./actions/results.js";
+import type { Workspace } from "./actions/workspace.js";
+import { asClaimError, ClaimError } from "./errors.js";
+
+export type { Claim, Conflict, LogEvent, Notice } from "./actions/results.js";
+export type { ClaimsResult, Clearance, LogResult, Refusal, SyncResult, WhoamiResult };
+export { ClaimError };
+
+export interface OpenOptions {
+  /** A folder in the repository, from which relative patterns are read. Default: the current one. */
+  readonly cwd?: string;
+  /** The agent to act as. Default: the identity that `git claim whoami` shows there. */
+  readonly as?: string;
+}
+
+type Patterns = string | readonly string[];
+
+/** Each method gives what its command prints with `--json`. A refusal is a result; an error rejects. */
+export interface Claims {
+  add(
+    patterns: Patterns,
+    options?: { note?: string; ttl?: string; except?: Patterns; branch?: string; force?: boolean },
+  ): Promise<ClaimsResult | Refusal>;
+  /** Without patterns, releases all of the agent's claims. */
+  release(patterns?: Patterns, options?: { force?: boolean; note?: string }): Promise<ClaimsResult | Refusal>;
+  /** Without patterns, renews all of the agent's claims. */
+  renew(patterns?: Patterns, options?: { ttl?: string }): Promise<ClaimsResult | Refusal>;
+  list(
+    patterns?: Patterns,
+    options?: { mine?: boolean; expired?: boolean; fetch?: boolean },
+  ): Promise<ClaimsResult>;
+  check(paths: Patterns, options?: { fetch?: boolean }): Promise<Clearance | Refusal>;
+  log(pattern?: string): Promise<LogResult>;
+  sync(): Promise<SyncResult>;
+  whoami(): Promise<WhoamiResult>;
+}
+
+/** The claims of one repository, as one agent. It keeps nothing open and never prompts. */
+export function openClaims({ cwd = ".", as }: OpenOptions = {}): Claims {
+  const folder = resolve(cwd);
+
+  // The workspace is opened afresh, so that a long-lived caller sees changed settings and names.
+  async function act<R>(action: (workspace: Workspace) => Promise<R>): Promise<R> {
+    try {
+      const { openWorkspace } = await import("./actions/workspace.js");
+      return await action(await openWorkspace({ cwd: folder, env: process.env, as }));
+    } catch (error) {
+      throw asClaimError(error);
+    }
+  }
+
+  return {
+    add: (patterns, { note, ttl, except = [], branch, force } = {}) =>
+      act(async (workspace) => {
+        const { add } = await import("./actions/add.js");
+        return add(workspace, {
+          patterns: strings(patterns),
+          except: strings(except),
+          note,
+          ttl,
+          branch,
+          force,
+        });
+      }),
+    release: (patterns, { force, note } = {}) =>
+      act(async (workspace) => {
+        const { release } = await import("./actions/release.js");
+        return release(workspace, { patterns: someOrAll(patterns), force, note });
+      }),
+    renew: (patterns, { ttl } = {}) =>
+      act(async (workspace) => {
+        const { renew } = await import("./actions/renew.js");
+        return renew(workspace, { patterns: someOrAll(patterns), ttl });
+      }),
+    list: (patterns, { mine, expired, fetch } = {}) =>
+      act(async (workspace) => {
+        const { list } = await import("./actions/list.js");
+        return list(workspace, { patterns: someOrAll(patterns), mine, expired, fetch });
+      }),
+    check: (paths, { fetch } = {}) =>
+      act(async (workspace) => {
+        const { check } = await import("./actions/check.js");
+        return check(workspace, { paths: strings(paths), fetch });
+      }),
+    log: (pattern) =>
+      act(async (workspace) => (await import("./actions/log.js")).log(workspace, { pattern })),
+    sync: () => act(async (workspace) => (await import("./actions/sync.js")).sync(workspace)),
+    whoami: () => act(async (workspace) => (await import("./actions/whoami.js")).whoami(workspace, {})),
+  };
+}
+
+/** A list that happens to be empty must not turn into "all of mine". */
+function someOrAll(patterns: Patterns | undefined): string[] {
+  if (patterns === undefined) return [];
+  const some = strings(patterns);
+  if (some.length > 0) return some;
+  throw new ClaimError("bad-usage", "the list of patterns is empty", "to mean every claim, pass undefined");
+}
+
+function strings(patterns: Patterns): string[] {
+  const all = [patterns].flat();
+  if (all.every((pattern) => typeof pattern === "string")) return all;
+  throw new ClaimError("bad-usage", "a pattern is not a string", "pass a string or an array of strings");
+}
