@@ -12,6 +12,8 @@ export interface PatternNotice {
   message: string;
 }
 
+const MAX_LONE_NOTICES = 3;
+
 /** Arguments again, with each list that a shell made of `dir/**` put back to its directory. */
 export function undoExpansion(
   place: Place,
@@ -44,8 +46,6 @@ export function undoExpansion(
     ],
   };
 }
-
-const MAX_LONE_NOTICES = 3;
 
 interface Directory {
   path: string;

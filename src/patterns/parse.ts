@@ -24,7 +24,8 @@ export function parsePattern(stored: string): readonly Alternative[] {
   const known = cache.get(stored);
   if (known) return known;
   checkText(stored);
-  const alternatives = expandBraces(stored).map((source) => parseAlternative(source, stored));
+  const parsed = new Map<string, Segment>();
+  const alternatives = expandBraces(stored).map((source) => parseAlternative(source, stored, parsed));
   if (cachedSegments > MAX_CACHED_SEGMENTS) {
     cache.clear();
     cachedSegments = 0;
@@ -64,11 +65,14 @@ export function checkText(pattern: string, maxLength = MAX_LENGTH): void {
   }
 }
 
-function parseAlternative(source: string, stored: string): Alternative {
-  const segments = source
-    .split("/")
-    .map((name) => parseSegment(name, stored))
-    .filter((segment, index, all) => segment !== GLOBSTAR || all[index - 1] !== GLOBSTAR);
+/** Alternatives have most of their segments in common, and share them through `parsed`. */
+function parseAlternative(source: string, stored: string, parsed: Map<string, Segment>): Alternative {
+  const segments: Segment[] = [];
+  for (const name of source.split("/")) {
+    const segment = parsed.get(name) ?? parseSegment(name, stored);
+    parsed.set(name, segment);
+    if (segment !== GLOBSTAR || segments.at(-1) !== GLOBSTAR) segments.push(segment);
+  }
   // `dir/**` covers `dir` itself only where `dir` is named: `src/*/**` must not take `src/index.ts`.
   if (segments.at(-1) === GLOBSTAR && segments.at(-2)?.kind === "wildcard") segments.splice(-1, 0, ANY_NAME);
   return segments;

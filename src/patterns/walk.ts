@@ -25,7 +25,7 @@ interface Step {
   readonly typed: string;
 }
 
-const STEP_COST = 40;
+const STEP_COST = 80;
 const EDGE_COST = 4;
 const FILLERS = "xyzabcdefghijklmnopqrstuvw0123456789";
 const FIRST_IDEOGRAPH = 0x4e00;
