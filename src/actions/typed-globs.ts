@@ -4,13 +4,9 @@ import { fold } from "../patterns/fold.js";
 import { prefixesOf } from "../patterns/prefix.js";
 import { listed, shellWord, shown } from "../text.js";
 import { realLocation } from "./real-location.js";
+import type { Notice } from "./results.js";
 import { entryAt, locate, type Place } from "./typed-location.js";
 import { wholeDirectory } from "./typed-pattern.js";
-
-export interface PatternNotice {
-  code: string;
-  message: string;
-}
 
 const MAX_LONE_NOTICES = 3;
 
@@ -18,7 +14,7 @@ const MAX_LONE_NOTICES = 3;
 export function undoExpansion(
   place: Place,
   typed: readonly string[],
-): { typed: string[]; notices: PatternNotice[] } {
+): { typed: string[]; notices: Notice[] } {
   const given = typed.map((text) => {
     const entry = entryAt(place, text);
     return { text, path: entry && locate(place, text), isDirectory: entry?.isDirectory() };
@@ -74,7 +70,7 @@ function visibleEntries(directory: string): string[] {
   }
 }
 
-function widenedNotice(directories: string[]): PatternNotice {
+function widenedNotice(directories: string[]): Notice {
   const patterns = listed(directories.map(wholeDirectory));
   const cause = `the arguments list every entry of ${listed(directories)}, as an unquoted glob does`;
   return {
@@ -83,7 +79,7 @@ function widenedNotice(directories: string[]): PatternNotice {
   };
 }
 
-function loneNotice(place: Place, { path, entries }: Directory): PatternNotice {
+function loneNotice(place: Place, { path, entries }: Directory): Notice {
   const fromHere = relative(realLocation(`${place.cwd}/.`), join(place.root, path)).replaceAll(sep, "/");
   const fact = `${shown(`${path}/${entries[0]}`)} is the only entry of its directory and stands for itself`;
   return {

@@ -2,7 +2,8 @@ import { sep } from "node:path";
 import { ClaimError } from "../errors.js";
 import { parsePattern } from "../patterns/parse.js";
 import { shown } from "../text.js";
-import { type PatternNotice, undoExpansion } from "./typed-globs.js";
+import type { Notice } from "./results.js";
+import { undoExpansion } from "./typed-globs.js";
 import { locate, type Place } from "./typed-location.js";
 import { MAX_TYPED_LENGTH, readPattern } from "./typed-pattern.js";
 
@@ -15,7 +16,7 @@ export function readPatterns(
   place: Place,
   typed: readonly string[],
   options: { shellExpanded?: boolean } = {},
-): { patterns: string[]; notices: PatternNotice[] } {
+): { patterns: string[]; notices: Notice[] } {
   const texts = [...new Set(typed.map(checked))];
   const meant = options.shellExpanded ? undoExpansion(place, texts) : { typed: texts, notices: [] };
   checkCount(meant.typed.length);
