@@ -1,12 +1,25 @@
 import type { Command } from "./command.js";
 import { add } from "./commands/add.js";
 import { check } from "./commands/check.js";
+import { install } from "./commands/install.js";
 import { list } from "./commands/list.js";
 import { log } from "./commands/log.js";
 import { release } from "./commands/release.js";
 import { renew } from "./commands/renew.js";
 import { sync } from "./commands/sync.js";
+import { uninstall } from "./commands/uninstall.js";
 import { whoami } from "./commands/whoami.js";
 
 /** Every command, in the order of the help. */
-export const COMMANDS: readonly Command[] = [add, list, check, renew, release, log, whoami, sync];
+export const COMMANDS: readonly Command[] = [
+  add,
+  list,
+  check,
+  renew,
+  release,
+  log,
+  whoami,
+  sync,
+  install,
+  uninstall,
+];

@@ -1,0 +1,10 @@
+# >>> git claim chain
+# The hook that was here runs under its own name, beside links to its old neighbours.
+hooks=${0%/*} kept=${0%/*}.before-claim
+for file in "$hooks"/* "$hooks"/.[!.]*; do
+  case ${file##*/} in pre-commit | pre-push | pre-receive) continue ;; esac
+  [ ! -e "$file" ] || [ -e "$kept/${file##*/}" ] ||
+    command -p ln -s "../${hooks##*/}/${file##*/}" "$kept" 2>/dev/null
+done
+[ ! -x "$kept/@HOOK@" ] || "$kept/@HOOK@" "$@" || exit
+# <<< git claim chain

@@ -1,0 +1,20 @@
+import { shown } from "../../text.js";
+import { paint } from "../colour.js";
+import { command } from "../command.js";
+
+export const uninstall = command({
+  name: "uninstall",
+  group: "setup",
+  summary: "Remove the hooks, and put back what was there before",
+  details: "Claims and the ledger stay as they are.",
+  flags: { user: { summary: "Also remove the hooks in your own client settings" } },
+  examples: [["uninstall", "Stop guarding this clone"]],
+  async run({ invocation, flags }) {
+    const { uninstall } = await import("../../actions/uninstall.js");
+    return uninstall(invocation, { user: flags.user });
+  },
+  show({ uninstall: { files } }) {
+    const lines = files.map((file) => `${paint("green", "uninstalled")} ${shown(file)}`);
+    return lines.length > 0 ? lines : ["nothing to remove"];
+  },
+});

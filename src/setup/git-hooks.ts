@@ -1,0 +1,83 @@
+import { chmodSync, mkdirSync, readlinkSync, renameSync, rmSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import type { Repository } from "../git/repository.js";
+import { namesIn } from "../local/files.js";
+import { isLink, isPresent, scriptAt } from "./files.js";
+import { keepHook, keptPath } from "./kept-hooks.js";
+import { callsGuard, launcherOf, type Site, sitesOf } from "./sites.js";
+import { HEADER, launcherScript, stubScript, withGuard, withoutBlock } from "./stubs.js";
+
+const EXECUTABLE = 0o755;
+
+/** Puts the guards in every file that is ours to change. `hookFindings` tells what is left. */
+export function installGitHooks(repo: Repository): void {
+  const launcher = launcherOf(repo);
+  if (launcher) writeScript(launcher, Buffer.from(launcherScript(repo.env)), EXECUTABLE);
+  for (const site of sitesOf(repo)) {
+    if (site.owner === "husky") addToHusky(site);
+    else if (site.owner === "clone" || site.owner === "pre-commit") addStub(site);
+  }
+}
+
+/** Takes out what `installGitHooks` put in, and returns the files that changed. */
+export function removeGitHooks(repo: Repository): string[] {
+  const changed: string[] = [];
+  for (const { hook, owner, file } of sitesOf(repo)) {
+    // A manager that came after us renamed the stub, or sent git to another folder.
+    const folders = [...(launcherOf(repo) ? [join(repo.commonDir, "hooks")] : [])];
+    if (owner === "clone" || owner === "pre-commit" || owner === "husky") folders.push(dirname(file));
+    for (const folder of new Set(folders)) {
+      const files = ["", ".legacy", ".old"].map((suffix) => join(folder, hook + suffix));
+      changed.push(...files.filter((stub) => removeGuard({ hook, file: stub })));
+    }
+  }
+  const launcher = launcherOf(repo);
+  if (!launcher || !isPresent(launcher)) return changed;
+  rmSync(launcher);
+  return [...changed, launcher];
+}
+
+function addStub({ hook, file }: Site): void {
+  if (callsGuard(file, hook)) {
+    if (scriptAt(file).startsWith(HEADER)) chmodSync(file, EXECUTABLE);
+    return;
+  }
+  if (standsInForOthers(file)) return;
+  if (isPresent(file)) keepHook(file, hook);
+  const chained = isPresent(keptPath(file, hook));
+  try {
+    writeScript(file, Buffer.from(stubScript(hook, chained)), EXECUTABLE);
+  } catch (error) {
+    if (chained) renameSync(keptPath(file, hook), file);
+    throw error;
+  }
+}
+
+function addToHusky({ hook, file }: Site): void {
+  if (callsGuard(file, hook) || isLink(file)) return;
+  if (isPresent(file)) writeScript(file, Buffer.from(withGuard(scriptAt(file), hook), "latin1"));
+  else writeScript(file, Buffer.from(stubScript(hook, false)), EXECUTABLE);
+}
+
+/** Other hooks that are links to this one would become our stub. */
+function standsInForOthers(file: string): boolean {
+  const neighbours = namesIn(dirname(file)).map((name) => join(dirname(file), name));
+  return neighbours.some((path) => isLink(path) && resolve(dirname(file), readlinkSync(path)) === file);
+}
+
+function removeGuard({ hook, file }: Pick<Site, "hook" | "file">): boolean {
+  const script = scriptAt(file);
+  const rest = withoutBlock(script, "guard");
+  if (rest === script || isLink(file)) return false;
+  if (withoutBlock(rest, "chain") !== HEADER) writeScript(file, Buffer.from(rest, "latin1"));
+  else if (isPresent(keptPath(file, hook))) renameSync(keptPath(file, hook), file);
+  else rmSync(file);
+  return true;
+}
+
+/** Without a mode, the file keeps its own. */
+function writeScript(file: string, bytes: Buffer, mode?: number): void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileAtomic.sync(file, bytes, mode ? { mode } : {});
+}
