@@ -1,40 +1,16 @@
 // Usage: node scripts/build.js [FOLDER]
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { build, transform } from "esbuild";
+import { bundle } from "./build/bundle.js";
+import { writeDeclarations } from "./build/declarations.js";
+import { licences } from "./build/licences.js";
+import { manual } from "./build/manual.js";
 
 const root = dirname(import.meta.dirname);
 const outdir = resolve(process.argv[2] ?? join(root, "dist"));
+const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
-// Only ES modules can be split, so that a command loads just what it uses, and only CommonJS starts
-// fast enough for the edit guard. So the chunks are split as the one and then rewritten as the other.
-const { outputFiles } = await build({
-  absWorkingDir: root,
-  entryPoints: ["src/bin.ts", "src/index.ts"],
-  outdir,
-  outExtension: { ".js": ".cjs" },
-  chunkNames: "[name]-[hash]",
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20.19",
-  mainFields: ["module", "main"],
-  write: false,
-});
-
-rmSync(outdir, { recursive: true, force: true });
-mkdirSync(outdir, { recursive: true });
-for (const { path, text } of outputFiles) {
-  const usesMeta = text.includes("import.meta.url");
-  const { code } = await transform(text, {
-    format: "cjs",
-    platform: "node",
-    minifyWhitespace: !path.endsWith("index.cjs"),
-    minifySyntax: true,
-    supported: { "dynamic-import": false },
-    define: { "import.meta.url": "__url", "import.meta.dirname": "__dirname" },
-    banner: usesMeta ? '"use strict";const __url = require("node:url").pathToFileURL(__filename).href;' : "",
-  });
-  writeFileSync(path, code, { mode: code.startsWith("#!") ? 0o755 : 0o644 });
-}
+const sources = await bundle({ root, outdir, version });
+writeFileSync(join(outdir, "THIRD-PARTY-LICENSES.txt"), licences(root, sources));
+writeFileSync(join(outdir, "git-claim.1"), await manual({ root, outdir, version }));
+writeDeclarations(root, join(outdir, "types"));

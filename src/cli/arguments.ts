@@ -1,8 +1,10 @@
 import Parser from "yargs-parser";
 import { ClaimError } from "../errors.js";
-import { quoted, shellWord, shown } from "../text.js";
-import { COMMON_FLAGS, type Command, type Description, dashed, type Flag, type Flags } from "./command.js";
+import { quoted, shown } from "../text.js";
+import { COMMON_FLAGS, type Command, dashed, type Flag, type Flags } from "./command.js";
+import { help } from "./commands/help.js";
 import { findCommand } from "./find-command.js";
+import { badUsage, nearest } from "./usage.js";
 
 type FlagValue = string | string[] | boolean | undefined;
 
@@ -12,7 +14,7 @@ export interface Arguments {
   readonly flags: Record<string, FlagValue>;
 }
 
-// By default yargs reads 1.10 as 1.1, sets aside what follows `--`, and invents flags from dots and dashes.
+// By default yargs reads 1.10 as 1.1, and invents flags from dots, dashes and single letters.
 const AS_TYPED = {
   "boolean-negation": false,
   "camel-case-expansion": false,
@@ -23,26 +25,30 @@ const AS_TYPED = {
   "short-option-groups": false,
 };
 
-export function readArguments(args: readonly string[], commands: readonly Command[]): Arguments {
-  const { command, rest } = findCommand(args, commands);
+export function readArguments(args: readonly string[]): Arguments {
+  const { command, rest } = findCommand(args);
   const known: Flags = { ...command.flags, ...COMMON_FLAGS };
   const names = Object.keys(known);
   const { argv, error } = Parser.detailed([...rest], {
     configuration: AS_TYPED,
     // A switch takes no value, or it would swallow a file named `true`.
-    narg: Object.fromEntries(names.map((name) => [name, known[name]?.value ? 1 : 0])),
+    narg: { h: 0, help: 0, ...Object.fromEntries(names.map((name) => [name, known[name]?.value ? 1 : 0])) },
   });
-  const { _: words, ...given } = argv;
+  const { _: positionals, ...given } = argv;
+  if ("h" in given || "help" in given) {
+    return { command: help, words: command.name.split(" "), flags: { json: "json" in given } };
+  }
   const stranger = Object.keys(given).find((name) => !names.includes(name));
-  if (stranger !== undefined) throw badUsage(command, `unknown option ${shown(dashed(stranger), 60)}`);
-  if (error) throw badUsage(command, shown(error.message));
+  if (stranger !== undefined) throw unknownOption(command, stranger, names);
+  if (error) throw badUsage(command.name, inOurWords(error.message));
   refuseExpandedValues(rest, known);
-  countWords(command, words.map(String));
+  const words = positionals.map(String);
+  countWords(command, words);
   const flags = Object.entries(known).map(([name, flag]) => [
     name,
     flagValue(command, name, flag, given[name]),
   ]);
-  return { command, words: words.map(String), flags: Object.fromEntries(flags) };
+  return { command, words, flags: Object.fromEntries(flags) };
 }
 
 /** Whether to report in JSON that the arguments could not be read. */
@@ -50,38 +56,45 @@ export function wantsJson(args: readonly string[]): boolean {
   return beforeDashes(args).includes("--json");
 }
 
-export function badUsage({ name }: Pick<Description, "name">, problem: string): ClaimError {
-  return new ClaimError("bad-usage", problem, `see \`git claim ${name} -h\``);
-}
-
 function beforeDashes(args: readonly string[]): readonly string[] {
   return args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+}
+
+function unknownOption({ name }: Command, stranger: string, names: readonly string[]): ClaimError {
+  const meant = stranger.length > 1 ? nearest(stranger, names) : undefined;
+  return badUsage(name, `${name} has no option ${quoted(stranger, 40)}`, meant && dashed(meant));
+}
+
+function inOurWords(complaint: string): string {
+  return shown(complaint)
+    .replace(/^Not enough arguments following: (.*)/, (_, name) => `${dashed(name)} needs a value`)
+    .replace(/^Argument unexpected for: (.*)/, (_, name) => `${dashed(name)} takes no value`);
 }
 
 function flagValue(command: Command, name: string, flag: Flag, given: unknown): FlagValue {
   if (!flag.value) return given !== undefined;
   const values = [given ?? []].flat().map(String);
   if (flag.repeatable) return values;
-  if (values.length > 1) throw badUsage(command, `${dashed(name)} was given more than once`);
+  if (values.length > 1) throw badUsage(command.name, `${dashed(name)} was given more than once`);
   return values[0];
 }
 
 /** The shell turns `--except gen/*` into `--except gen/a gen/b`, which would claim gen/b. */
 function refuseExpandedValues(args: readonly string[], known: Flags): void {
   const options = beforeDashes(args);
-  options.forEach((option, at) => {
-    const next = options[at + 2];
-    if (!known[option.slice(2)]?.glob || !option.startsWith("--") || !next || next.startsWith("-")) return;
-    const problem = `${quoted(next)} follows ${option} ${shellWord(options[at + 1] ?? "")}, so the shell may have put it there`;
-    const hint = `quote each glob, give ${option} once for each, and put the other patterns first`;
+  for (const [at, option] of options.entries()) {
+    const [value = "", next] = options.slice(at + 1, at + 3);
+    const takesGlob = option.startsWith("-") && known[option.replace(/^--?/, "")]?.glob;
+    if (!takesGlob || next === undefined || next.startsWith("-")) continue;
+    const problem = `${quoted(next)} follows ${option} ${quoted(value)}, so the shell may have put it there`;
+    const hint = `put the patterns first, quote each glob, and give ${option} once for each`;
     throw new ClaimError("bad-usage", problem, hint);
-  });
+  }
 }
 
-function countWords(command: Command, words: readonly string[]): void {
-  const { name, positionals = [] } = command;
+function countWords({ name, positionals = [] }: Command, words: readonly string[]): void {
   const missing = positionals.filter(({ optional }) => !optional)[words.length];
-  if (missing) throw badUsage(command, `${name} needs a ${missing.name}`);
+  if (missing) throw badUsage(name, `${name} needs a ${missing.name}`);
   const extra = positionals.some(({ many }) => many) ? undefined : words[positionals.length];
-  if (extra !== undefined) throw badUsage(command, `${name} does not expect ${quoted(extra)}`);
+  if (extra !== undefined) throw badUsage(name, `${name} does not expect ${quoted(extra)}`);
 }

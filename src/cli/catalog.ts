@@ -1,6 +1,8 @@
 import type { Command } from "./command.js";
 import { add } from "./commands/add.js";
 import { check } from "./commands/check.js";
+import { completion } from "./commands/completion.js";
+import { help } from "./commands/help.js";
 import { install } from "./commands/install.js";
 import { list } from "./commands/list.js";
 import { log } from "./commands/log.js";
@@ -22,4 +24,6 @@ export const COMMANDS: readonly Command[] = [
   sync,
   install,
   uninstall,
+  completion,
+  help,
 ];

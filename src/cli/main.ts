@@ -2,7 +2,6 @@ import { isatty } from "node:tty";
 import type { Invocation } from "../actions/workspace.js";
 import { asClaimError } from "../errors.js";
 import { readArguments, wantsJson } from "./arguments.js";
-import { COMMANDS } from "./catalog.js";
 import type { Call } from "./command.js";
 import { printAnswer, printError, tolerateClosedPipes } from "./output.js";
 
@@ -10,7 +9,7 @@ export async function runCli(args: readonly string[]): Promise<void> {
   tolerateClosedPipes();
   let json = wantsJson(args);
   try {
-    const { command, words, flags } = readArguments(args, COMMANDS);
+    const { command, words, flags } = readArguments(args);
     json = flags.json === true;
     const invocation: Invocation = {
       cwd: process.cwd(),

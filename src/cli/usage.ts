@@ -1,0 +1,33 @@
+import { closestMatch } from "leven";
+import { ClaimError } from "../errors.js";
+import { type Description, dashed, type Flag, type Positional } from "./command.js";
+
+export const PURPOSE = "claim paths, so that agents who share a repository keep out of each other's way";
+
+/** Such as `git claim renew [PATTERN...] [--ttl DURATION]`. */
+export function usageLine({ name, positionals = [], flags = {} }: Description): string {
+  const options = Object.entries(flags).map(
+    ([key, flag]) => `[${flagUsage(key, flag)}]${flag.repeatable ? "..." : ""}`,
+  );
+  return ["git claim", name, ...positionals.map(positionalUsage), ...options].join(" ");
+}
+
+export function flagUsage(name: string, { value }: Flag): string {
+  return value ? `${dashed(name)} ${value}` : dashed(name);
+}
+
+/** `command` is the name of the command whose help would have avoided it, or empty. */
+export function badUsage(command: string, problem: string, meant?: string): ClaimError {
+  const help = `see \`${["git claim", command, "-h"].filter(Boolean).join(" ")}\``;
+  return new ClaimError("bad-usage", problem, meant ? `did you mean \`${meant}\`? If not, ${help}` : help);
+}
+
+/** What a mistyped word probably stood for. */
+export function nearest(typed: string, words: readonly string[]): string | undefined {
+  return closestMatch(typed.slice(0, 40).toLowerCase(), words, { maxDistance: typed.length > 3 ? 2 : 1 });
+}
+
+function positionalUsage({ name, optional, many }: Positional): string {
+  const words = many ? `${name}...` : name;
+  return optional ? `[${words}]` : words;
+}
