@@ -77,8 +77,19 @@ export function nameCheckout(location: Location, checkout: Checkout, name: strin
   writeJson(checkoutFile(location.gitDir), { ...checkout, name });
 }
 
-/** The ids of this clone's checkouts that still exist. */
-export function existingCheckouts(location: Location): string[] {
+/** Of the checkouts that these claims come from, the ids of this clone's that no longer exist. */
+export function removedCheckouts(
+  location: Location,
+  claims: readonly { readonly checkout?: string | undefined }[],
+): string[] {
+  const named = new Set(claims.flatMap(({ checkout }) => checkout ?? []));
+  if (named.size === 0) return [];
+  const clone = `${cloneId(location)}.`;
+  const existing = existingCheckouts(location);
+  return [...named].filter((id) => id.startsWith(clone) && !existing.includes(id));
+}
+
+function existingCheckouts(location: Location): string[] {
   const worktrees = join(location.commonDir, "worktrees");
   const linked = namesIn(worktrees).map((name) => join(worktrees, name));
   return [location.commonDir, ...linked.filter((gitDir) => !wasDeleted(gitDir))].flatMap(

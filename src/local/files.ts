@@ -24,7 +24,7 @@ export function writeJson(path: string, value: unknown): void {
 }
 
 /** Readers see the old text or the new, never a part. */
-export function writeText(path: string, text: string): void {
+export function writeText(path: string, text: string | Buffer): void {
   mkdirSync(dirname(path), { recursive: true });
   writeFileAtomic.sync(path, text, { fsync: false });
 }

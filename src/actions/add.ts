@@ -1,0 +1,105 @@
+import { ClaimError } from "../errors.js";
+import { settingsOf } from "../git/settings.js";
+import { isEmpty, overlap } from "../patterns/overlap.js";
+import type { Scope } from "../patterns/parse.js";
+import { PatternIndex } from "../patterns/prefix.js";
+import type { Collision } from "../rules/claim.js";
+import { wholly } from "../rules/collisions.js";
+import { isEnforced } from "../setup/enforced.js";
+import { listed, quoted, shellWord, shown } from "../text.js";
+import { change, checkTtl, readNote, readTtl } from "./change.js";
+import { matchingNothing, withRealPaths } from "./existing-files.js";
+import type { ClaimsResult, Notice, Refusal } from "./results.js";
+import { readPatterns } from "./typed-paths.js";
+import { actorOf, type Workspace } from "./workspace.js";
+
+export interface AddOptions {
+  readonly patterns: readonly string[];
+  readonly note?: string | undefined;
+  readonly ttl?: string | undefined;
+  readonly except?: readonly string[] | undefined;
+  /** The branch that the work is on, when it is not the one checked out here. */
+  readonly branch?: string | undefined;
+  readonly force?: boolean | undefined;
+  /** The patterns came through a shell, which may have expanded them. */
+  readonly shellExpanded?: boolean | undefined;
+}
+
+/** Claims all the patterns or none. */
+export async function add(workspace: Workspace, options: AddOptions): Promise<ClaimsResult | Refusal> {
+  const { repo } = workspace;
+  const { patterns, notices } = readPatterns(workspace, options.patterns, {
+    shellExpanded: options.shellExpanded ?? false,
+  });
+  const scopes = scopesOf(patterns, readPatterns(workspace, options.except ?? []).patterns);
+  const note = readNote(options.note);
+  if (options.force && !note) {
+    throw new ClaimError("usage", "--force needs a note for the holder", 'say why with -m "..."');
+  }
+  const ttl = readTtl(options.ttl);
+  const defaultTtl = checkTtl(settingsOf(repo).ttl, "claim.ttl");
+  const actor = await actorOf(workspace);
+  const by = { ...actor, branch: options.branch === undefined ? actor.branch : readBranch(options.branch) };
+  const request = { kind: "add", by, scopes, note, ttl, defaultTtl, force: options.force } as const;
+  const illustrate = (collisions: readonly Collision[]): Promise<Collision[]> =>
+    withRealPaths(workspace, scopes, collisions);
+  const [result, absent] = await Promise.all([
+    change(workspace, request, { notices, illustrate }),
+    matchingNothing(workspace, scopes),
+  ]);
+  return result.ok ? { ...result, notices: [...result.notices, ...afterGrant(workspace, absent)] } : result;
+}
+
+/** Gives each pattern the exceptions that bear on it. */
+function scopesOf(patterns: readonly string[], exceptions: readonly string[]): Scope[] {
+  if (patterns.length === 0) {
+    throw new ClaimError(
+      "usage",
+      "there is no pattern to claim",
+      "name one, as in: git claim add 'src/auth/**'",
+    );
+  }
+  const index = new PatternIndex(exceptions, (exception) => exception);
+  return patterns.map((pattern) => {
+    const except = index
+      .mayOverlap(pattern)
+      .filter((exception) => overlap(wholly(pattern), wholly(exception)));
+    if (except.length === 0 || !isEmpty({ pattern, except })) return { pattern, except };
+    throw new ClaimError(
+      "bad-pattern",
+      `--except leaves nothing of ${shown(pattern)}`,
+      "narrow the exception",
+    );
+  });
+}
+
+function readBranch(typed: string): string {
+  const branch = typed.trim().replace(/^refs\/heads\//, "");
+  if (/^[^\s~^:?*[\\\p{Cc}]{1,255}$/u.test(branch)) return branch;
+  throw new ClaimError(
+    "bad-branch",
+    `--branch ${quoted(typed, 60)} is not a branch name`,
+    "give its short name, as in fix/login",
+  );
+}
+
+function afterGrant({ repo, me }: Workspace, absent: readonly Scope[]): Notice[] {
+  const notices: Notice[] = [];
+  if (absent.length > 0) {
+    notices.push({
+      code: "no-match",
+      message: `no file matches ${listed(absent.map(({ pattern }) => pattern))} yet`,
+    });
+  }
+  if (me.source === "--as" && repo.env.GIT_CLAIM_AGENT !== me.id) {
+    const message = `to commit under this name: GIT_CLAIM_AGENT=${shellWord(me.id)} git commit`;
+    notices.push({ code: "acting-as", message });
+  }
+  if (!repo.bare && !isEnforced(repo)) {
+    notices.push({
+      code: "not-enforced",
+      message: "nothing is enforced here until you run `git claim install`",
+    });
+  }
+  return notices;
+}

@@ -1,0 +1,50 @@
+import { readDuration } from "../duration.js";
+import { ClaimError } from "../errors.js";
+import { submit } from "../ledger/submit.js";
+import type { Request } from "../rules/apply.js";
+import type { Collision } from "../rules/claim.js";
+import { LIMITS } from "../rules/limits.js";
+import { spanOf } from "../text.js";
+import { consult } from "./consult.js";
+import { takeNotices } from "./inbox.js";
+import type { ClaimsResult, Notice, Refusal } from "./results.js";
+import { claimOf, refusalOf } from "./verdict.js";
+import type { Workspace } from "./workspace.js";
+
+export interface ChangeOptions {
+  readonly notices?: readonly Notice[];
+  /** Swaps the paths that show a refusal for better ones. */
+  readonly illustrate?: (collisions: readonly Collision[]) => Promise<readonly Collision[]>;
+}
+
+/** Has the ledger apply a request, and shapes the outcome as a result. */
+export async function change(
+  { repo, me }: Workspace,
+  request: Request,
+  { notices: earlier = [], illustrate }: ChangeOptions = {},
+): Promise<ClaimsResult | Refusal> {
+  const outcome = await submit(repo, request);
+  const { snapshot, syncedAt, notices: warnings } = await consult(repo, { fetch: false });
+  const notices = [...earlier, ...warnings, ...takeNotices(repo, me, snapshot), ...(outcome.notices ?? [])];
+  if (!outcome.refused)
+    return { ok: true, claims: (outcome.claims ?? []).map(claimOf), agent: me.id, notices, syncedAt };
+  const collisions = outcome.collisions ?? [];
+  return refusalOf({ agent: me.id, conflicts: (await illustrate?.(collisions)) ?? collisions, notices });
+}
+
+export function readTtl(typed: string | undefined): number | undefined {
+  return typed === undefined ? undefined : checkTtl(readDuration(typed, "--ttl"), "--ttl");
+}
+
+export function checkTtl(ttl: number, option: string): number {
+  if (ttl >= LIMITS.shortestTtl && ttl <= LIMITS.longestTtl) return ttl;
+  const message = `${option} is ${spanOf(ttl)}, and a claim lasts from 1s to 7d`;
+  throw new ClaimError("bad-duration", message, "choose a span in between; a claim can be renewed");
+}
+
+export function readNote(typed = ""): string {
+  const note = typed.trim();
+  if (note.length <= LIMITS.noteLength) return note;
+  const message = `the note has ${note.length} characters, and the limit is ${LIMITS.noteLength}`;
+  throw new ClaimError("limit", message, "say in a line what the work is");
+}

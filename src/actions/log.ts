@@ -1,0 +1,42 @@
+import { readEvents } from "../ledger/history.js";
+import { loadLedger } from "../ledger/store.js";
+import { overlap } from "../patterns/overlap.js";
+import { wholly } from "../rules/collisions.js";
+import { consult } from "./consult.js";
+import type { LogResult } from "./results.js";
+import { readPatterns } from "./typed-paths.js";
+import type { Workspace } from "./workspace.js";
+
+export interface LogOptions {
+  /** Only the events that concern paths in this. */
+  readonly pattern?: string | undefined;
+  readonly limit?: number | undefined;
+}
+
+/** Who did what when, newest first. */
+export async function log(workspace: Workspace, { pattern, limit }: LogOptions = {}): Promise<LogResult> {
+  const { repo, me } = workspace;
+  const [wanted] = readPatterns(workspace, pattern === undefined ? [] : [pattern]).patterns;
+  const { notices } = await consult(repo, { fetch: true });
+  const events = (await readEvents(repo, await loadLedger(repo)))
+    .filter(({ patterns }) => wanted === undefined || patterns.some((logged) => concerns(logged, wanted)))
+    .slice(0, limit)
+    .map(({ at, agent, action, patterns, note = "", other = null }) => ({
+      at,
+      agent,
+      action,
+      patterns,
+      note,
+      other,
+    }));
+  return { ok: true, events, agent: me.id, notices };
+}
+
+function concerns(logged: string, wanted: string): boolean {
+  try {
+    return overlap(wholly(logged), wholly(wanted)) !== undefined;
+  } catch {
+    // Anyone can write to the log, and what is no pattern concerns no path.
+    return false;
+  }
+}

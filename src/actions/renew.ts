@@ -1,0 +1,22 @@
+import { change, readTtl } from "./change.js";
+import type { ClaimsResult, Refusal } from "./results.js";
+import { readPatterns } from "./typed-paths.js";
+import { actorOf, type Workspace } from "./workspace.js";
+
+export interface RenewOptions {
+  /** None means all of mine. */
+  readonly patterns?: readonly string[] | undefined;
+  /** By default each claim gets the span that it was made with. */
+  readonly ttl?: string | undefined;
+  readonly shellExpanded?: boolean | undefined;
+}
+
+export async function renew(
+  workspace: Workspace,
+  options: RenewOptions = {},
+): Promise<ClaimsResult | Refusal> {
+  const { shellExpanded = false } = options;
+  const { patterns } = readPatterns(workspace, options.patterns ?? [], { shellExpanded });
+  const ttl = readTtl(options.ttl);
+  return change(workspace, { kind: "renew", by: await actorOf(workspace), patterns, ttl });
+}

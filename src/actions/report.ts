@@ -1,0 +1,45 @@
+import type { ClaimError } from "../errors.js";
+import { listed, quoted, shown, spanOf } from "../text.js";
+import type { Claim, Notice, Refusal } from "./results.js";
+
+const MOST_CLAIMS = 5;
+
+/** The fact, each claim in the way, then the ways forward. The notices are the caller's to show. */
+export function refusalLines({ message, conflicts, hints }: Refusal): string[] {
+  const claims = [...new Map(conflicts.flatMap(({ claim }) => (claim ? [[claim.id, claim]] : []))).values()];
+  const several = new Set(claims.map(({ owner }) => owner)).size > 1;
+  const paths = [...new Set(conflicts.map(({ path }) => path))];
+  return [
+    `claim: refused: ${message}`,
+    ...claims.slice(0, MOST_CLAIMS).map((claim) => `  ${claimLine(claim, several)}`),
+    ...(claims.length > MOST_CLAIMS ? [`  and ${claims.length - MOST_CLAIMS} more claims`] : []),
+    ...(paths.length > 1 ? [`  paths: ${listed(paths, 10)}`] : []),
+    ...hints.map((hint) => `hint: ${hint}`),
+  ];
+}
+
+export function noticeLine({ message }: Notice): string {
+  return `claim: ${message}`;
+}
+
+export function errorLines({ kind, message, hint }: ClaimError): string[] {
+  return [
+    `claim: ${kind === "unknown" ? "coordination unknown" : "error"}: ${shown(message, 1000)}`,
+    `hint: ${hint}`,
+  ];
+}
+
+function claimLine(claim: Claim, withHolder: boolean): string {
+  const now = Date.now();
+  const facts = [
+    withHolder && `held by ${shown(claim.owner)}`,
+    claim.machine && `on ${shown(claim.machine, 60)}`,
+    claim.branch && `branch ${shown(claim.branch, 80)}`,
+    `for ${spanOf(now - Date.parse(claim.claimedAt))}`,
+    `${spanOf(Date.parse(claim.expiresAt) - now)} left`,
+  ];
+  const scope = shown(claim.pattern) + (claim.except.length > 0 ? ` except ${listed(claim.except)}` : "");
+  return [scope, claim.note && quoted(claim.note), facts.filter(Boolean).join(", ")]
+    .filter(Boolean)
+    .join("  ");
+}

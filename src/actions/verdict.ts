@@ -1,0 +1,64 @@
+import { type ClaimRecord, type Collision, isLive } from "../rules/claim.js";
+import { shown, spanOf } from "../text.js";
+import type { Reading } from "./reading.js";
+import type { Claim, Clearance, Notice, Refusal } from "./results.js";
+
+export interface Findings {
+  readonly agent: string | null;
+  readonly conflicts: readonly Collision[];
+  readonly notices?: readonly Notice[];
+  /** The ways forward that suit the caller. They come before the general one. */
+  readonly hints?: readonly string[];
+}
+
+/** A guard's answer, after it has judged `checked` paths by a reading. */
+export function verdict(
+  reading: Reading,
+  findings: Findings & { readonly checked: number },
+): Clearance | Refusal {
+  const { agent, checked } = findings;
+  const notices = [...reading.notices, ...(findings.notices ?? [])];
+  if (findings.conflicts.length > 0) return refusalOf({ ...findings, notices });
+  if (reading.refusing && checked > 0) {
+    const message = "coordination unknown, and claim.offline is set to refuse";
+    const hints = ["try again once the remote can be reached"];
+    return { ok: false, reason: "offline", message, hints, conflicts: [], agent, notices };
+  }
+  const coordination = reading.unknown || reading.snapshot.unreadable.length > 0 ? "unknown" : "known";
+  return { ok: true, checked, coordination, agent, notices, syncedAt: reading.syncedAt };
+}
+
+export function refusalOf({ agent, conflicts, notices = [], hints = [] }: Findings): Refusal {
+  const [first] = conflicts;
+  const others = new Set(conflicts.map(({ path }) => path)).size - 1;
+  const more = others > 0 ? ` (and ${others} more ${others === 1 ? "path is" : "paths are"} held)` : "";
+  const undecided = conflicts
+    .filter(({ uncertain }) => uncertain)
+    .map(({ claim }) => ({
+      code: "overlap-undecided",
+      message: `${shown(claim.pattern)} is too intricate to compare, so it counts as a conflict`,
+    }));
+  return {
+    ok: false,
+    reason: "held",
+    message: first
+      ? `${shown(first.path)} is held by ${shown(first.claim.owner)}${more}`
+      : "the paths are held",
+    hints: first ? [...hints, waitHint(first)] : hints,
+    conflicts: conflicts.map(({ path, claim }) => ({ path, claim: claimOf(claim) })),
+    agent,
+    notices: [...notices, ...undecided],
+  };
+}
+
+/** A claim as results show it. */
+export function claimOf(record: ClaimRecord): Claim {
+  const { id, pattern, except, owner, note, branch, machine, claimedAt, expiresAt } = record;
+  const state = isLive(record, Date.now()) ? "live" : "expired";
+  return { id, pattern, except, owner, note, branch, machine, claimedAt, expiresAt, state };
+}
+
+function waitHint({ claim }: Collision): string {
+  const left = spanOf(Date.parse(claim.expiresAt) - Date.now());
+  return `work elsewhere until it is released or runs out in ${left}; \`git claim list\` shows what is held`;
+}

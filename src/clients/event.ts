@@ -1,0 +1,32 @@
+import type { Session } from "../local/identity.js";
+
+/** What a client's hook reports, in our words. */
+export interface ClientEvent {
+  readonly kind: "before-tool" | "session-start" | "session-end";
+  readonly cwd: string;
+  readonly session: Session | undefined;
+  /** The files that the tool would write, absolute or from `cwd`. */
+  readonly writes: readonly string[];
+}
+
+export interface Answer {
+  /** Why the tool must not run. */
+  readonly denial?: string | undefined;
+  /** Facts for the model, when the tool may run. */
+  readonly context?: string | undefined;
+}
+
+export type Payload = Readonly<Record<string, unknown>>;
+
+/** Speaks one client's dialect. */
+export interface Adapter {
+  /** Undefined for an event that does not concern us. */
+  read(payload: Payload): ClientEvent | undefined;
+  /** What to print, if anything. */
+  reply(answer: Answer, payload: Payload): object | undefined;
+}
+
+export function textAt(value: unknown, key: string): string | undefined {
+  const found = (value as Payload | null | undefined)?.[key];
+  return typeof found === "string" && found ? found : undefined;
+}

@@ -1,0 +1,22 @@
+import { writeSync } from "node:fs";
+
+const GIT_HOOKS = ["pre-commit", "pre-push", "pre-receive"] as const;
+
+/** `git claim hook NAME`: what installed hooks call. Each branch loads only what it needs. */
+export async function runHook([name = "", ...args]: string[]): Promise<void> {
+  if (process.env.GIT_CLAIM_PROBE) {
+    writeSync(1, "git-claim-probe-ok\n");
+    return;
+  }
+  const gitHook = GIT_HOOKS.find((known) => known === name);
+  if (gitHook) {
+    const { runGitHook } = await import("./git-hooks.js");
+    process.exitCode = await runGitHook(gitHook, args);
+  } else if (name === "sync") {
+    const { syncQuietly } = await import("./background-sync.js");
+    await syncQuietly();
+  } else {
+    const { runClientHook } = await import("./client-hook.js");
+    await runClientHook(name, args);
+  }
+}

@@ -1,0 +1,88 @@
+import type { Repository } from "../git/repository.js";
+import { cloneId, removedCheckouts } from "../local/checkout.js";
+import { randomId } from "../local/random.js";
+import { apply, isKnown, withoutSpent } from "../rules/apply.js";
+import { CLAIMS } from "../rules/claim.js";
+import { advance } from "../rules/counters.js";
+import type { Outcome } from "../rules/operation.js";
+import { type LedgerEvent, recordsOf, type State } from "../rules/state.js";
+import { ARCHIVE_FILE, archiveOf, commitMessage } from "./history.js";
+import type { Ledger } from "./ledger.js";
+import { type Queued, readOutbox } from "./outbox.js";
+import { RECEIPT_LIFE, readReceipt, receiptPath, receiptsOf, receiptText } from "./receipts.js";
+import { type FileChange, type Revision, stamped } from "./write.js";
+
+const CHAIN_LENGTH = 500;
+const LATE: Outcome = { refused: "late" };
+
+/** The whole outbox, applied to one ledger. */
+export interface Batch {
+  readonly now: number;
+  readonly state: State;
+  readonly events: readonly LedgerEvent[];
+  /** One for each operation that changed something. */
+  readonly receipts: ReadonlyMap<string, string>;
+  readonly outcomes: ReadonlyMap<Queued, Outcome>;
+}
+
+/** Call this only once `base` has been read: an operation settled before then is out of the outbox. */
+export async function applyOutbox(repo: Repository, base: Ledger): Promise<Batch> {
+  const now = Date.now();
+  const checkouts = removedCheckouts(repo, recordsOf(base.state, CLAIMS));
+  const swept = apply(base.state, { kind: "sweep", checkouts, id: randomId(12), deadline: now }, now);
+  let { state } = swept;
+  const events = [...swept.events];
+  const receipts = new Map<string, string>();
+  const outcomes = new Map<Queued, Outcome>();
+  const queue = readOutbox(repo).filter(({ operation }) => isKnown(operation));
+  for (const queued of queue) {
+    const { operation } = queued;
+    const receipt = base.entries.get(receiptPath(operation));
+    if (receipt || now > operation.deadline) {
+      outcomes.set(queued, receipt && !operation.lazy ? await readReceipt(repo, receipt) : LATE);
+      continue;
+    }
+    // A killed push may still be on its way. Any commit stops it, and this receipt stops a late retry.
+    if (operation.kind === "cancel" && now < operation.target.deadline + RECEIPT_LIFE) {
+      const path = receiptPath(operation.target);
+      if (!base.entries.has(path) && !receipts.has(path)) receipts.set(path, receiptText(LATE));
+    }
+    const applied = apply(state, operation, now);
+    if (applied.state !== state || applied.events.length > 0) {
+      receipts.set(receiptPath(operation), receiptText(operation.lazy ? {} : applied.outcome));
+    }
+    state = applied.state;
+    events.push(...applied.events);
+    outcomes.set(queued, applied.outcome);
+  }
+  return { now, state, events, receipts, outcomes };
+}
+
+export function changesLedger({ receipts, events }: Batch): boolean {
+  return receipts.size > 0 || events.length > 0;
+}
+
+/** The commit that records a batch. Every 500th starts the chain again, if `mayRestart`. */
+export async function revisionOf(
+  repo: Repository,
+  base: Ledger,
+  batch: Batch,
+  mayRestart: boolean,
+): Promise<Revision> {
+  const { now } = batch;
+  const id = base.meta.id || randomId(16);
+  // A clone that starts a new ledger counts from nothing, so it must not pass for its old self.
+  const { counters, stamp } = advance(base.meta, `${cloneId(repo)}-${id.slice(0, 4)}`, now);
+  const files = new Map<string, FileChange>(batch.receipts);
+  for (const { entry, spent } of receiptsOf(base, now)) if (spent) files.set(entry.path, null);
+  const restart = mayRestart && base.meta.depth > 0 && base.meta.depth % CHAIN_LENGTH === 0;
+  if (restart) files.set(ARCHIVE_FILE, await archiveOf(repo, base));
+  return {
+    state: stamped(base.state, withoutSpent(batch.state, now), stamp),
+    meta: { ...base.meta, ...counters, id, depth: restart ? 1 : base.meta.depth + 1 },
+    files,
+    parent: restart ? undefined : base.commit,
+    message: commitMessage(batch.events),
+    now,
+  };
+}

@@ -1,0 +1,64 @@
+import { rmSync } from "node:fs";
+import type { Location } from "../git/location.js";
+import { namesIn, readJson, removeOlder, statePath, writeJson } from "../local/files.js";
+import { randomId } from "../local/random.js";
+import type { Operation, Request } from "../rules/apply.js";
+import type { Outcome } from "../rules/operation.js";
+import { HOUR } from "../text.js";
+
+export interface Queued {
+  readonly file: string;
+  readonly operation: Operation;
+}
+
+/** Queues an operation whose caller waits for the outcome until `deadline`. */
+export function enqueue(location: Location, request: Request, deadline: number): Queued {
+  return store(location, { ...request, id: randomId(12), deadline }, "wait");
+}
+
+/** Queues an operation to ride along with the next push, unless one with the same `topic` is waiting. */
+export function enqueueLazy(location: Location, request: Request, { topic = "", life = HOUR } = {}): void {
+  if (topic && waitingFiles(location).some((file) => file.endsWith(`-${topic}.json`))) return;
+  store(location, { ...request, id: randomId(12), deadline: Date.now() + life, lazy: true }, topic || "lazy");
+}
+
+/** The names of the queued operations, oldest first. */
+export function waitingFiles(location: Location): string[] {
+  return namesIn(statePath(location, "outbox")).filter((file) => file.endsWith(".json"));
+}
+
+export function readOutbox(location: Location): Queued[] {
+  return waitingFiles(location).flatMap((file) => {
+    const operation = readJson<Operation>(statePath(location, "outbox", file));
+    if (!operation) withdraw(location, file);
+    return operation ? [{ file, operation }] : [];
+  });
+}
+
+export function withdraw(location: Location, file: string): void {
+  rmSync(statePath(location, "outbox", file), { force: true });
+}
+
+/** Leaves an operation's outcome for its caller, and takes it out of the queue. */
+export function settle(location: Location, { file, operation }: Queued, outcome: Outcome): void {
+  if (!operation.lazy) writeJson(statePath(location, "outcomes", `${operation.id}.json`), outcome);
+  withdraw(location, file);
+}
+
+export function collect(location: Location, { operation }: Queued): Outcome | undefined {
+  const path = statePath(location, "outcomes", `${operation.id}.json`);
+  const outcome = readJson<Outcome>(path);
+  if (outcome) rmSync(path, { force: true });
+  return outcome;
+}
+
+/** Removes the outcomes whose callers were killed. */
+export function tidyOutcomes(location: Location): void {
+  removeOlder(statePath(location, "outcomes"), HOUR);
+}
+
+function store(location: Location, operation: Operation, topic: string): Queued {
+  const file = `${`${Date.now()}`.padStart(14, "0")}-${operation.id}-${topic}.json`;
+  writeJson(statePath(location, "outbox", file), operation);
+  return { file, operation };
+}

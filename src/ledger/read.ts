@@ -1,0 +1,104 @@
+import * as z from "zod/mini";
+import { ClaimError } from "../errors.js";
+import { FOLDER_MODE, listTree, readBlobs } from "../git/read-objects.js";
+import type { Repository } from "../git/repository.js";
+import { KINDS, type Kind } from "../rules/kinds.js";
+import { LIMITS } from "../rules/limits.js";
+import type { LedgerRecord } from "../rules/state.js";
+import { EMPTY_LEDGER, FORMAT, type Ledger, META_FILE, type Meta, recordPath } from "./ledger.js";
+import type { Snapshot } from "./snapshot.js";
+
+const MOST_FILES = 250_000;
+
+const count = z.int().check(z.nonnegative());
+const versioned = z.object({ format: z.int().check(z.positive()) });
+const metaSchema = z.looseObject({
+  format: z.literal(FORMAT),
+  id: z.string().check(z.regex(/^[\w-]{1,64}$/)),
+  depth: z._default(count, 0),
+  clones: z._default(z.record(z.string(), z.looseObject({ count, at: count })), {}),
+  horizon: z._default(count, 0),
+});
+
+/** Reads and checks a ledger commit. Records that `known` has are not read again. */
+export async function readLedger(
+  repo: Repository,
+  commit: string | undefined,
+  known?: Snapshot,
+): Promise<Ledger> {
+  if (!commit) return EMPTY_LEDGER;
+  const listing = await listTree(repo, commit);
+  if (listing.length > MOST_FILES) throw unreadableLedger(`it has more than ${MOST_FILES} files`);
+  const entries = new Map(listing.map((entry) => [entry.path, entry]));
+  const kinds = new Map(KINDS.map((kind) => [kind.table.folder, kind]));
+  const files = listing.flatMap((entry) => {
+    const kind = kinds.get(entry.path.split("/", 1)[0] ?? "");
+    return kind && entry.mode !== FOLDER_MODE && entry.path.endsWith(".json") ? [{ ...entry, kind }] : [];
+  });
+
+  const cached = known?.byBlob() ?? new Map<string, LedgerRecord>();
+  const knownMeta = known?.commit === commit ? known.meta : undefined;
+  const metaBlob = entries.get(META_FILE)?.oid;
+  const wanted = files
+    .filter(({ kind, oid }) => !cached.has(`${kind.table.folder} ${oid}`))
+    .map(({ oid }) => oid);
+  const texts = await readBlobs(
+    repo,
+    knownMeta || !metaBlob ? wanted : [metaBlob, ...wanted],
+    LIMITS.recordBytes,
+  );
+  if (!metaBlob) throw notALedger();
+  const meta = knownMeta ?? parseMeta(texts.get(metaBlob));
+
+  const state = new Map([...kinds.keys()].map((folder) => [folder, new Map<string, LedgerRecord>()]));
+  const unreadable: string[] = [];
+  for (const { kind, oid, path } of files) {
+    const { folder } = kind.table;
+    const record = cached.get(`${folder} ${oid}`) ?? parseRecord(kind, texts.get(oid));
+    if (record && recordPath(folder, record.id) === path) state.get(folder)?.set(record.id, record);
+    else unreadable.push(path);
+  }
+  return { commit, meta, entries, state, unreadable };
+}
+
+/** JSON from the ledger, or undefined if it is none. */
+export function parseJson(text: string | undefined): unknown {
+  try {
+    return JSON.parse(text ?? "");
+  } catch {
+    return undefined;
+  }
+}
+
+function parseRecord(kind: Kind, text: string | undefined): LedgerRecord | undefined {
+  try {
+    const record = kind.parse(parseJson(text));
+    // Unknown fields are kept, so they must be fit to be written again.
+    return /^[\w-]{2,64}$/.test(record.id) && JSON.stringify(record) ? record : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function parseMeta(text: string | undefined): Meta {
+  const value = parseJson(text);
+  const format = versioned.safeParse(value).data?.format ?? FORMAT;
+  if (format > FORMAT) {
+    const message = `the ledger has the newer format ${format}, and this git claim reads format ${FORMAT}`;
+    throw new ClaimError("newer-format", message, "upgrade git-claim", "unknown");
+  }
+  const { data } = metaSchema.safeParse(value);
+  if (!data) throw unreadableLedger(`its ${META_FILE} is broken`);
+  return data;
+}
+
+function unreadableLedger(cause: string): ClaimError {
+  const hint =
+    "have a person delete the ledger's ref; `git claim sync` in each clone then restores its claims";
+  return new ClaimError("unreadable-ledger", `the ledger cannot be read: ${cause}`, hint, "unknown");
+}
+
+function notALedger(): ClaimError {
+  const hint = "set claim.ref to a ref that is used for nothing else";
+  return new ClaimError("unreadable-ledger", `the ledger's ref holds no ${META_FILE}`, hint, "unknown");
+}

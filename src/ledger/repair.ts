@@ -1,0 +1,33 @@
+import { swapLedger } from "../git/refs.js";
+import type { Repository } from "../git/repository.js";
+import { joinCounters } from "../rules/counters.js";
+import { mergeBack } from "../rules/merge.js";
+import { ARCHIVE_FILE, archiveOf, commitMessage } from "./history.js";
+import type { Ledger } from "./ledger.js";
+import { receiptsOf } from "./receipts.js";
+import { saveSnapshot } from "./store.js";
+import { type FileChange, writeLedger } from "./write.js";
+
+/**
+ * Makes the local ledger the remote's plus all that it has lost, ready for the next push.
+ * Undefined when the local ledger moved meanwhile.
+ */
+export async function repair(repo: Repository, ours: Ledger, theirs: Ledger): Promise<Ledger | undefined> {
+  if (!theirs.commit) return ours;
+  const now = Date.now();
+  const files = new Map<string, FileChange>([
+    ...receiptsOf(ours, now).map(({ entry }) => [entry.path, entry] as const),
+    [ARCHIVE_FILE, await archiveOf(repo, theirs, ours)],
+  ]);
+  const merged = await writeLedger(repo, theirs, {
+    state: mergeBack(theirs, ours, now),
+    meta: { ...theirs.meta, ...joinCounters(theirs.meta, ours.meta), depth: theirs.meta.depth + 1 },
+    files,
+    parent: theirs.commit,
+    message: commitMessage([]),
+    now,
+  });
+  if (!(await swapLedger(repo, ours.commit, merged.commit))) return undefined;
+  await saveSnapshot(repo, merged);
+  return merged;
+}

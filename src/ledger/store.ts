@@ -1,0 +1,51 @@
+import { resolveRevision, swapLedger } from "../git/refs.js";
+import type { Repository } from "../git/repository.js";
+import { LEDGER_REF } from "../git/settings.js";
+import { writeText } from "../local/files.js";
+import { hasSeenAll } from "../rules/counters.js";
+import { KINDS } from "../rules/kinds.js";
+import type { Ledger } from "./ledger.js";
+import { readLedger } from "./read.js";
+import { Snapshot, snapshotFile } from "./snapshot.js";
+
+/** The last ledger that this clone knows. */
+export async function loadLedger(repo: Repository): Promise<Ledger> {
+  return ledgerAt(repo, await resolveRevision(repo, LEDGER_REF));
+}
+
+export function ledgerAt(repo: Repository, commit: string | undefined): Promise<Ledger> {
+  return readLedger(repo, commit, Snapshot.load(repo));
+}
+
+export function snapshotOf(ledger: Ledger): Snapshot {
+  return Snapshot.of(
+    ledger,
+    KINDS.map((kind) => kind.table),
+  );
+}
+
+/** Stores the snapshot of the local ledger, which the caller believes to be `ledger`. */
+export async function saveSnapshot(repo: Repository, ledger: Ledger): Promise<Snapshot> {
+  const snapshot = snapshotOf(ledger);
+  writeText(snapshotFile(repo), snapshot.bytes);
+  // A slow writer may just have covered a newer snapshot. Whoever writes last sees the ref last.
+  const commit = await resolveRevision(repo, LEDGER_REF);
+  return commit === ledger.commit ? snapshot : saveSnapshot(repo, await readLedger(repo, commit, snapshot));
+}
+
+/**
+ * Makes a ledger that the remote has had the local one, unless that would move the local one back.
+ * Returns whichever is newer, or undefined when neither has seen all of the other.
+ */
+export async function promote(repo: Repository, from: Ledger, to: Ledger): Promise<Ledger | undefined> {
+  for (let local = from; to.commit; ) {
+    if (await swapLedger(repo, local.commit, to.commit)) {
+      await saveSnapshot(repo, to);
+      break;
+    }
+    local = await loadLedger(repo);
+    if (hasSeenAll(local.meta, to.meta)) return local;
+    if (!hasSeenAll(to.meta, local.meta)) return undefined;
+  }
+  return to;
+}

@@ -1,0 +1,66 @@
+import { ClaimError } from "../errors.js";
+import { CLAIMS } from "./claim.js";
+import { KINDS } from "./kinds.js";
+import { type Outcome, sharedNameNotices } from "./operation.js";
+import { add } from "./operations/add.js";
+import { release } from "./operations/release.js";
+import { rename } from "./operations/rename.js";
+import { renew } from "./operations/renew.js";
+import { touch } from "./operations/touch.js";
+import { cancel, markRead, probe, sweep } from "./operations/upkeep.js";
+import { Draft, type LedgerEvent, type State } from "./state.js";
+
+const RULES = { add, release, renew, touch, rename, cancel, sweep, "mark-read": markRead, probe };
+
+/** What a caller asks of the ledger. */
+export type Request = Parameters<(typeof RULES)[keyof typeof RULES]>[1];
+
+export type Operation = Request & {
+  readonly id: string;
+  /** After this time it is dropped unapplied. */
+  readonly deadline: number;
+  /** Nobody waits for its outcome. */
+  readonly lazy?: boolean;
+};
+
+export interface Applied {
+  readonly state: State;
+  readonly outcome: Outcome;
+  readonly events: readonly LedgerEvent[];
+}
+
+/** An outbox may hold operations of a newer release, which that release will apply. */
+export function isKnown(operation: Operation): boolean {
+  return Object.hasOwn(RULES, operation.kind);
+}
+
+/** Applies one operation. When it is refused or fails, the state comes back as it was. */
+export function apply(state: State, operation: Operation, now: number): Applied {
+  const draft = new Draft(state, now, operation.id);
+  const rule = RULES[operation.kind] as (draft: Draft, request: Request) => Outcome;
+  try {
+    const warnings = "by" in operation ? sharedNameNotices(draft.all(CLAIMS), operation.by) : [];
+    const decided = rule(draft, operation);
+    const outcome = { ...decided, notices: [...warnings, ...(decided.notices ?? [])] };
+    return outcome.refused
+      ? { state, outcome, events: [] }
+      : { state: draft.state, outcome, events: draft.events };
+  } catch (error) {
+    if (!(error instanceof ClaimError)) throw error;
+    return {
+      state,
+      outcome: { error: { code: error.code, message: error.message, hint: error.hint } },
+      events: [],
+    };
+  }
+}
+
+/** Drops the records that have outlived their use. */
+export function withoutSpent(state: State, now: number): State {
+  const draft = new Draft(state, now, "");
+  for (const kind of KINDS) {
+    for (const record of draft.all(kind.table))
+      if (kind.spentAt(record) < now) draft.remove(kind.table, record.id);
+  }
+  return draft.state;
+}

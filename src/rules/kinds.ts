@@ -1,0 +1,68 @@
+import * as z from "zod/mini";
+import { parsePattern } from "../patterns/parse.js";
+import { DAY, HOUR } from "../text.js";
+import { CLAIMS, type ClaimRecord } from "./claim.js";
+import { LIMITS } from "./limits.js";
+import { NOTICES, type NoticeRecord } from "./notice.js";
+import { reconcileClaims } from "./reconcile-claims.js";
+import type { Draft, LedgerRecord, Table } from "./state.js";
+
+/** All that the ledger needs to know about a kind of record. */
+export interface Kind<T extends LedgerRecord = LedgerRecord> {
+  readonly table: Table<T>;
+  /** Throws unless the value is a sound record. Unknown fields are kept. */
+  parse(value: unknown): T;
+  /** When the record may be dropped. */
+  spentAt(record: T): number;
+  /** Makes the table consistent again after a repair brought these records back. */
+  reconcile?(draft: Draft, restored: readonly T[]): void;
+}
+
+export const time = z.iso.datetime({ offset: true });
+export const agent = z.string().check(z.minLength(1), z.maxLength(500));
+const text = z._default(z.string().check(z.maxLength(LIMITS.noteLength)), "");
+const record = { id: z.string(), made: z.optional(z.string()), changed: z.optional(z.string()) };
+
+export const claimSchema = z.looseObject({
+  ...record,
+  pattern: z.string(),
+  except: z._default(z.array(z.string()), []),
+  owner: agent,
+  note: text,
+  branch: z._default(z.nullable(z.string()), null),
+  machine: text,
+  email: text,
+  checkout: z.optional(z.string()),
+  claimedAt: time,
+  expiresAt: time,
+  ttl: z._default(z.number().check(z.positive(), z.lte(LIMITS.longestTtl)), 2 * HOUR),
+});
+
+const noticeSchema = z.looseObject({
+  ...record,
+  to: agent,
+  from: agent,
+  code: z.string().check(z.regex(/^[a-z-]{1,40}$/)),
+  patterns: z._default(z.array(z.string()), []),
+  note: text,
+  at: time,
+});
+
+const claims: Kind<ClaimRecord> = {
+  table: CLAIMS,
+  parse(value) {
+    const claim = claimSchema.parse(value);
+    for (const pattern of [claim.pattern, ...claim.except]) parsePattern(pattern);
+    return claim;
+  },
+  spentAt: (claim) => Date.parse(claim.expiresAt) + 7 * DAY,
+  reconcile: reconcileClaims,
+};
+
+const notices: Kind<NoticeRecord> = {
+  table: NOTICES,
+  parse: (value) => noticeSchema.parse(value),
+  spentAt: (notice) => Date.parse(notice.at) + 7 * DAY,
+};
+
+export const KINDS: readonly Kind[] = [claims, notices];

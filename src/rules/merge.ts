@@ -1,0 +1,31 @@
+import { type Counters, hasSeen } from "./counters.js";
+import { KINDS } from "./kinds.js";
+import { Draft, type LedgerRecord, recordsOf, type State } from "./state.js";
+
+export interface Side {
+  readonly state: State;
+  readonly meta: Counters;
+}
+
+/**
+ * Merges what this clone knew into a ledger that has lost some of it. A record that one side lacks was
+ * removed there if that side has seen it made, and otherwise is news to it.
+ */
+export function mergeBack(theirs: Side, ours: Side, now: number): State {
+  const draft = new Draft(theirs.state, now, "");
+  for (const { table, reconcile } of KINDS) {
+    for (const { id, made } of draft.all(table)) {
+      if (!ours.state.get(table.folder)?.has(id) && hasSeen(ours.meta, made)) draft.remove(table, id);
+    }
+    const isNews = (record: LedgerRecord): boolean => {
+      const other = draft.get(table, record.id);
+      if (!other) return !hasSeen(theirs.meta, record.made);
+      // When both sides changed it, theirs stands: everyone else has acted on that.
+      return !hasSeen(theirs.meta, record.changed) && hasSeen(ours.meta, other.changed);
+    };
+    const news = recordsOf(ours.state, table).filter(isNews);
+    for (const record of news) draft.put(table, record);
+    reconcile?.(draft, news);
+  }
+  return draft.state;
+}

@@ -1,0 +1,36 @@
+import { fold } from "../patterns/fold.js";
+import { listed, quoted, shown } from "../text.js";
+import { type Draft, type LedgerRecord, type Table, timestamp } from "./state.js";
+
+export interface Notice {
+  readonly code: string;
+  readonly message: string;
+}
+
+/** A notice on its way to another agent. The reader's own program words it. */
+export interface NoticeRecord extends LedgerRecord {
+  readonly to: string;
+  readonly from: string;
+  readonly code: string;
+  readonly patterns: readonly string[];
+  readonly note: string;
+  readonly at: string;
+}
+
+export const NOTICES: Table<NoticeRecord> = { folder: "notices", key: (notice) => fold(notice.to) };
+
+const WORDING: ReadonlyMap<string, (from: string, what: string) => string> = new Map([
+  ["claim-taken-over", (from, what) => `your claim on ${what} had expired, and ${from} took it over`],
+  ["claim-forced", (from, what) => `${from} took ${what} from you`],
+  ["claim-released", (from, what) => `${from} released your claim on ${what}`],
+  ["claim-lost", (from, what) => `you no longer hold ${what}: a ledger that lacked it gave it to ${from}`],
+]);
+
+export function tell(draft: Draft, notice: Omit<NoticeRecord, "id" | "at">, id = draft.newId()): void {
+  draft.put(NOTICES, { id, ...notice, patterns: notice.patterns.slice(0, 10), at: timestamp(draft.now) });
+}
+
+export function worded({ code, from, patterns, note }: NoticeRecord): Notice {
+  const wording = WORDING.get(code) ?? ((who, what) => `${who} sent a notice about ${what}`);
+  return { code, message: wording(shown(from), listed(patterns)) + (note ? `: ${quoted(note)}` : "") };
+}

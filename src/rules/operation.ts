@@ -1,0 +1,45 @@
+import { shown } from "../text.js";
+import type { ClaimRecord, Collision } from "./claim.js";
+import { type Asker, isSame, isWithin } from "./kinship.js";
+import type { Notice } from "./notice.js";
+
+/** Who asks for an operation, and from where. */
+export interface Actor extends Asker {
+  readonly checkout?: string | undefined;
+  /** The ended sessions of the actor's checkout. */
+  readonly inherits: readonly string[];
+  readonly machine: string;
+  readonly email: string;
+  readonly branch: string | null;
+}
+
+export interface Outcome {
+  /** Why nothing was done. */
+  readonly refused?: string | undefined;
+  readonly error?: { readonly code: string; readonly message: string; readonly hint: string } | undefined;
+  readonly claims?: readonly ClaimRecord[] | undefined;
+  readonly collisions?: readonly Collision[] | undefined;
+  readonly notices?: readonly Notice[] | undefined;
+}
+
+/** What `release`, `renew` and `--mine` mean: the exact identity, and for a person their ended sessions. */
+export function isOwn(claim: ClaimRecord, by: Pick<Actor, "id" | "alias" | "inherits">): boolean {
+  if (isSame(claim.owner, by.id) || (by.alias !== undefined && isSame(claim.owner, by.alias))) return true;
+  return by.inherits.some(
+    (ended) => !isSame(ended, by.id) && isWithin(ended, by.id) && isWithin(claim.owner, ended),
+  );
+}
+
+export function isInherited(claim: ClaimRecord, by: Actor): boolean {
+  return by.inherits.some((ended) => isWithin(claim.owner, ended));
+}
+
+/** Names hold on every machine, so two people who pick the same one would silently share claims. */
+export function sharedNameNotices(claims: readonly ClaimRecord[], by: Pick<Actor, "id" | "email">): Notice[] {
+  const other = claims.find(
+    ({ owner, email }) => email && by.email && !isSame(email, by.email) && isSame(owner, by.id),
+  );
+  if (!other) return [];
+  const message = `the name ${shown(by.id)} also holds claims made by ${shown(other.email)}; agents of one name share their claims`;
+  return [{ code: "shared-name", message }];
+}

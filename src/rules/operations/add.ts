@@ -1,0 +1,86 @@
+import { ClaimError } from "../../errors.js";
+import { fold } from "../../patterns/fold.js";
+import type { Scope } from "../../patterns/parse.js";
+import { listed, shown, spanOf } from "../../text.js";
+import { carve, putClaim } from "../carve.js";
+import { CLAIMS, type ClaimRecord, isLive, renewed } from "../claim.js";
+import { collisionOf, type Meeting, meetings } from "../collisions.js";
+import { admits, areKin, isSame } from "../kinship.js";
+import { LIMITS } from "../limits.js";
+import { type Notice, tell } from "../notice.js";
+import { type Actor, isInherited, type Outcome } from "../operation.js";
+import { type Draft, timestamp } from "../state.js";
+
+export interface Add {
+  readonly kind: "add";
+  readonly by: Actor;
+  readonly scopes: readonly Scope[];
+  readonly note: string;
+  /** As asked for; `defaultTtl` stands in for it, but never shortens a claim. */
+  readonly ttl?: number | undefined;
+  readonly defaultTtl: number;
+  readonly force?: boolean | undefined;
+}
+
+/** Grants all the scopes or none, and in the same step clears away what they overlap. */
+export function add(draft: Draft, request: Add): Outcome {
+  const { by, scopes } = request;
+  const strangers = draft.all(CLAIMS).filter((claim) => !areKin(claim.owner, by.id));
+  const met = meetings(strangers, scopes);
+  const blocking = met.filter(({ claim }) => isLive(claim, draft.now) && !isInherited(claim, by));
+  if (by.alias && blocking.length > 0 && blocking.every(({ claim }) => admits(claim.owner, by))) {
+    const checkout = blocking[0]?.claim.checkout;
+    return add(draft, { ...request, by: { ...by, id: by.alias, alias: undefined, checkout } });
+  }
+  if (blocking.length > 0 && !request.force)
+    return { refused: "held", collisions: blocking.map(collisionOf) };
+  const notices = met.map((meeting) => displace(draft, meeting, request));
+  const claims = grant(draft, request);
+  if (draft.all(CLAIMS).filter((claim) => isLive(claim, draft.now)).length > LIMITS.liveClaims) {
+    const message = `the ledger would hold more than ${LIMITS.liveClaims} live claims`;
+    throw new ClaimError("limit", message, "claim directories in place of single files");
+  }
+  return { claims, notices };
+}
+
+function displace(draft: Draft, { claim, scopes }: Meeting, { by, note }: Add): Notice {
+  const holder = shown(claim.owner);
+  const event = { agent: by.id, other: claim.owner, note };
+  const notice = { to: claim.owner, from: by.id, note };
+  if (!isLive(claim, draft.now)) {
+    const patterns = [claim.pattern];
+    draft.remove(CLAIMS, claim.id);
+    draft.log({ ...event, action: "took-over", patterns });
+    tell(draft, { ...notice, code: "claim-taken-over", patterns });
+    const since = spanOf(draft.now - Date.parse(claim.expiresAt));
+    return { code: "took-over", message: `${holder} held ${listed(patterns)} until it expired ${since} ago` };
+  }
+  const patterns = carve(draft, claim, scopes);
+  if (isInherited(claim, by)) {
+    draft.log({ ...event, action: "adopted", patterns });
+    return { code: "adopted", message: `${listed(patterns)} came from the ended session ${holder}` };
+  }
+  draft.log({ ...event, action: "forced", patterns });
+  tell(draft, { ...notice, code: "claim-forced", patterns });
+  return { code: "forced", message: `took ${listed(patterns)} from ${holder}, who will be told` };
+}
+
+function grant(draft: Draft, { by, scopes, note, ttl, defaultTtl }: Add): ClaimRecord[] {
+  const own = draft.all(CLAIMS).filter((claim) => isSame(claim.owner, by.id));
+  const held = new Map(own.map((claim) => [fold(claim.pattern), claim]));
+  const { id: owner, branch, machine, email, checkout } = by;
+  const claims = scopes.map(({ pattern, except }) => {
+    const now = timestamp(draft.now);
+    const blank = { pattern, except, owner, note, claimedAt: now, expiresAt: now, ttl: defaultTtl };
+    const before = held.get(fold(pattern)) ?? { id: draft.newId(), ...blank };
+    const claim = { ...before, except, note: note || before.note, branch, machine, email, checkout };
+    return putClaim(draft, renewed(claim, draft.now, ttl));
+  });
+  for (const action of ["claimed", "renewed"]) {
+    const patterns = scopes
+      .map(({ pattern }) => pattern)
+      .filter((p) => held.has(fold(p)) === (action === "renewed"));
+    if (patterns.length > 0) draft.log({ agent: owner, action, patterns, note });
+  }
+  return claims;
+}

@@ -1,0 +1,59 @@
+import { listed, shown } from "../../text.js";
+import { carve } from "../carve.js";
+import { CLAIMS, type ClaimRecord, isLive } from "../claim.js";
+import { collisionOf, type Meeting, meetings, wholly } from "../collisions.js";
+import { type Notice, tell } from "../notice.js";
+import { type Actor, isOwn, type Outcome } from "../operation.js";
+import type { Draft } from "../state.js";
+
+export interface Release {
+  readonly kind: "release";
+  readonly by: Actor;
+  /** None means all of the actor's own. */
+  readonly patterns: readonly string[];
+  readonly note: string;
+  readonly force?: boolean | undefined;
+}
+
+export function release(draft: Draft, request: Release): Outcome {
+  const { by, patterns, force } = request;
+  const scopes = patterns.map(wholly);
+  const met: Meeting[] =
+    patterns.length > 0
+      ? meetings(draft.all(CLAIMS), scopes)
+      : draft
+          .all(CLAIMS)
+          .filter((claim) => isOwn(claim, by))
+          .map((claim) => ({ claim, path: claim.pattern, scopes: [wholly(claim.pattern)] }));
+  const going = met.filter(({ claim }) => force || isOwn(claim, by));
+  const blocking = met.filter(({ claim }) => isLive(claim, draft.now));
+  if (going.length === 0 && blocking.length > 0)
+    return { refused: "held", collisions: blocking.map(collisionOf) };
+
+  const parts = going.flatMap(({ claim, scopes }) =>
+    carve(draft, claim, scopes).map((pattern) => (pattern === claim.pattern ? claim : { ...claim, pattern })),
+  );
+  record(draft, parts, request);
+  const notices: Notice[] = going
+    .filter(({ claim }) => draft.get(CLAIMS, claim.id))
+    .map(({ claim }) => ({ code: "carved", message: `the rest of ${shown(claim.pattern)} is still held` }));
+  const found = new Set(going.flatMap((meeting) => meeting.scopes));
+  const missed = scopes.filter((scope) => !found.has(scope)).map((scope) => scope.pattern);
+  if (missed.length > 0 || going.length === 0) notices.push(notHeld(by, missed));
+  return { claims: parts, notices };
+}
+
+export function notHeld(by: Actor, patterns: readonly string[]): Notice {
+  const where = patterns.length > 0 ? ` in ${listed(patterns)}` : "";
+  return { code: "not-held", message: `${shown(by.id)} holds nothing${where}` };
+}
+
+function record(draft: Draft, parts: readonly ClaimRecord[], { by, note }: Release): void {
+  for (const owner of new Set(parts.map((part) => part.owner))) {
+    const theirs = parts.filter((part) => part.owner === owner);
+    const patterns = theirs.map((part) => part.pattern);
+    const own = theirs.every((part) => isOwn(part, by));
+    draft.log({ agent: by.id, action: "released", patterns, note, other: own ? undefined : owner });
+    if (!own) tell(draft, { to: owner, from: by.id, code: "claim-released", patterns, note });
+  }
+}

@@ -1,0 +1,61 @@
+import { CLAIMS, type ClaimRecord } from "../claim.js";
+import { isSame } from "../kinship.js";
+import { NOTICES } from "../notice.js";
+import type { Actor, Outcome } from "../operation.js";
+import type { Draft } from "../state.js";
+
+/** The caller of `target` gave up on it, and was told that it got nothing. */
+export interface Cancel {
+  readonly kind: "cancel";
+  readonly target: { readonly id: string; readonly deadline: number };
+  readonly owner: string;
+}
+
+/** Takes back the claims that the operation made, unless they have been used since. */
+export function cancel(draft: Draft, { target, owner }: Cancel): Outcome {
+  const isUnwanted = (claim: ClaimRecord): boolean =>
+    claim.id.startsWith(target.id) && isSame(claim.owner, owner) && claim.made === claim.changed;
+  drop(draft, draft.all(CLAIMS).filter(isUnwanted), "its caller gave up waiting");
+  return {};
+}
+
+export interface Sweep {
+  readonly kind: "sweep";
+  /** Checkouts that no longer exist. */
+  readonly checkouts: readonly string[];
+}
+
+export function sweep(draft: Draft, { checkouts }: Sweep): Outcome {
+  const orphans = draft.all(CLAIMS).filter(({ checkout }) => checkout && checkouts.includes(checkout));
+  drop(draft, orphans, "its worktree was removed");
+  return { claims: orphans };
+}
+
+export interface MarkRead {
+  readonly kind: "mark-read";
+  readonly notices: readonly string[];
+}
+
+export function markRead(draft: Draft, { notices }: MarkRead): Outcome {
+  for (const id of notices) draft.remove(NOTICES, id);
+  return {};
+}
+
+/** Changes nothing but the log, to show that the remote takes a push. */
+export interface Probe {
+  readonly kind: "probe";
+  readonly by: Actor;
+}
+
+export function probe(draft: Draft, { by }: Probe): Outcome {
+  draft.log({ agent: by.id, action: "probed", patterns: [] });
+  return {};
+}
+
+function drop(draft: Draft, claims: readonly ClaimRecord[], note: string): void {
+  for (const claim of claims) draft.remove(CLAIMS, claim.id);
+  for (const agent of new Set(claims.map((claim) => claim.owner))) {
+    const patterns = claims.filter((claim) => claim.owner === agent).map((claim) => claim.pattern);
+    draft.log({ agent, action: "released", patterns, note });
+  }
+}
