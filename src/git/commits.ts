@@ -1,4 +1,4 @@
-import type { Repository } from "./repository.js";
+import { gitUser, type Repository } from "./repository.js";
 import { git } from "./run.js";
 
 /** Times are in milliseconds, and exact to the second. */
@@ -32,6 +32,12 @@ export async function listCommits(
 /** The ids of the same commits. */
 export async function commitIds(...selection: Parameters<typeof listCommits>): Promise<Set<string>> {
   return new Set((await listCommits(...selection)).map(({ id }) => id));
+}
+
+/** Whether this clone's user made the commit. With no e-mail set, nothing says that they did not. */
+export function isByUser(repo: Repository, { committerEmail }: Commit): boolean {
+  const email = repo.env.GIT_COMMITTER_EMAIL || gitUser(repo).email;
+  return !email || email.toLowerCase() === committerEmail.toLowerCase();
 }
 
 function parse(line: string): Commit {

@@ -23,9 +23,7 @@ export async function stagedWork(repo: Repository): Promise<StagedWork> {
   const staged = await stagedChanges(repo);
   const plain = { own: staged, recorded: staged, conflicted: new Set<string>() };
   if (squashed.length > 0) return (await squashWork(repo, squashed, staged)) ?? plain;
-  if (rebasing)
-    return { ...(await replayWork(repo, staged)), conflicted: new Set(conflictedPaths(repo, repo.env)) };
-  return plain;
+  return rebasing ? replayWork(repo, staged) : plain;
 }
 
 async function mergeWork(repo: Repository, heads: readonly string[]): Promise<StagedWork> {
@@ -51,14 +49,12 @@ async function squashWork(
 }
 
 /** What a stopped rebase replayed by itself is left for the push to judge, like the commits it did not stop at. */
-async function replayWork(
-  repo: Repository,
-  staged: readonly Change[],
-): Promise<Omit<StagedWork, "conflicted">> {
+async function replayWork(repo: Repository, staged: readonly Change[]): Promise<StagedWork> {
+  const conflicted = new Set(conflictedPaths(repo, repo.env));
   const base = await resolveRevision(repo, "AUTO_MERGE");
-  if (!base) return { own: staged, recorded: staged };
+  if (!base) return { own: staged, recorded: staged, conflicted };
   const paths = new Set(staged.map(({ path }) => path));
   const own = (await stagedChanges(repo, base)).filter(({ path }) => paths.has(path));
-  const edited = new Set(own.map(({ path }) => path));
-  return { own, recorded: staged.filter(({ path }) => edited.has(path)), base };
+  const edited = new Set([...conflicted, ...own.map(({ path }) => path)]);
+  return { own, recorded: staged.filter(({ path }) => edited.has(path)), conflicted, base };
 }

@@ -1,0 +1,53 @@
+import { text } from "node:stream/consumers";
+import { noticeLine, refusalLines } from "../actions/report.js";
+import type { Clearance, Refusal } from "../actions/results.js";
+import { openWorkspace, type Workspace } from "../actions/workspace.js";
+import { asClaimError } from "../errors.js";
+import { readPushed, readReceived } from "../git/push-updates.js";
+import { configValue } from "../git/repository.js";
+import { shown } from "../text.js";
+
+const PASS = 0;
+const REFUSE = 2;
+
+/** Runs the guard for one of git's hooks and gives the exit code. A fault of ours does not stop git. */
+export async function runGitHook(name: string, args: readonly string[]): Promise<number> {
+  let ws: Workspace | undefined;
+  try {
+    // Read to the end whatever happens, or git's write would fail.
+    const input = name === "pre-commit" || process.stdin.isTTY ? "" : await text(process.stdin);
+    ws = await openWorkspace({ cwd: process.cwd(), env: process.env });
+    const result = await guard(ws, name, args, input);
+    if (result) print([...result.notices.map(noticeLine), ...(result.ok ? [] : refusalLines(result))]);
+    return result?.ok === false ? REFUSE : PASS;
+  } catch (error) {
+    const { message, hint } = asClaimError(error);
+    const refusing = ws !== undefined && configValue(ws.repo, "claim.offline")?.toLowerCase() === "refuse";
+    const outcome = refusing
+      ? "refused: coordination unknown, and claim.offline is refuse"
+      : "coordination unknown";
+    print([`claim: ${outcome}: ${shown(`${message}; ${hint}`, 800)}`]);
+    return refusing ? REFUSE : PASS;
+  }
+}
+
+async function guard(
+  ws: Workspace,
+  name: string,
+  [remote = "", url = remote]: readonly string[],
+  input: string,
+): Promise<Clearance | Refusal | undefined> {
+  if (name === "pre-commit") return (await import("../actions/check-staged.js")).guardCommit(ws);
+  if (name === "pre-push") {
+    return (await import("../actions/guard-push.js")).guardPush(ws, {
+      remote,
+      url,
+      updates: readPushed(input),
+    });
+  }
+  return (await import("../actions/guard-receive.js")).guardReceive(ws.repo, readReceived(input));
+}
+
+function print(lines: readonly string[]): void {
+  if (lines.length > 0) process.stderr.write(`${lines.join("\n")}\n`);
+}
