@@ -93,7 +93,12 @@ export function openClaims({ cwd = ".", as }: OpenOptions = {}): Claims {
     log: (pattern) =>
       act(async (workspace) => (await import("./actions/log.js")).log(workspace, { pattern })),
     sync: () => act(async (workspace) => (await import("./actions/sync.js")).sync(workspace)),
-    whoami: () => act(async (workspace) => (await import("./actions/whoami.js")).whoami(workspace, {})),
+    whoami: () =>
+      act(async (workspace) => {
+        const { whoami } = await import("./actions/whoami.js");
+        // Only taking a name can be refused.
+        return (await whoami(workspace, {})) as WhoamiResult;
+      }),
   };
 }
 

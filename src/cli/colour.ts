@@ -10,7 +10,7 @@ export function paint(style: Style, text: string, stream: NodeJS.WriteStream = p
 
 /** Colours the words that open a line on stderr, such as `claim: refused:` or `hint:`. */
 export function withColouredLabel(line: string): string {
-  return line.replace(/^(?:claim:(?: (refused|error):| \w+:)?|hint:)/, (label, grave) =>
+  return line.replace(/^claim: (refused|error|coordination unknown):|^claim:|^hint:/, (label, grave) =>
     paint(grave ? "red" : "yellow", label, process.stderr),
   );
 }

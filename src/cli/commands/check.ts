@@ -1,45 +1,40 @@
-import { ClaimError } from "../../errors.js";
 import { counted } from "../../text.js";
 import { paint } from "../colour.js";
 import { command, EXIT } from "../command.js";
 import { NO_FETCH } from "../flags.js";
+import { badUsage } from "../usage.js";
 
 export const check = command({
   name: "check",
   summary: "Ask whether you may touch paths",
   group: "everyday",
   details: "Exits 0 if they are free or yours, 2 if another agent holds one, and 3 if that cannot be known.",
-  positionals: [{ name: "PATH", many: true, optional: true }],
+  positionals: [{ name: "PATH", optional: true, many: true }],
   flags: {
-    staged: { summary: "Check what is staged, as the commit guard does" },
-    range: { value: "A..B", summary: "Check the commits of B that A lacks, as CI should" },
-    branch: { value: "NAME", summary: "With --range: the branch under test (default: B)" },
+    staged: { summary: "Check what is staged, as the commit guard would" },
+    range: { value: "A..B", summary: "Check what these commits change, as CI would" },
+    branch: { value: "NAME", summary: "With --range, the branch under test; claims on it are its own" },
     ...NO_FETCH,
   },
   examples: [
     ["check src/auth/token.ts", "Ask before you edit"],
     ["check --staged", "Ask before you commit"],
-    ["check --range origin/main..HEAD", "Check a branch in CI"],
+    ["check --range origin/main..HEAD --branch fix", "Check a branch in CI"],
   ],
   async run({ words, flags, invocation, workspace }) {
     const { staged, range, branch } = flags;
     const fetch = !flags["no-fetch"];
-    if ([words.length > 0, staged, range !== undefined].filter(Boolean).length > 1) {
-      throw new ClaimError("usage", "paths, --staged and --range cannot be combined", "give one of them");
+    if ([words.length > 0, staged, range !== undefined].filter(Boolean).length !== 1) {
+      throw badUsage("check", "check needs just one of: paths, --staged, --range A..B");
     }
     if (range !== undefined) {
       const { checkRange } = await import("../../actions/check-range.js");
       return checkRange(await workspace(), { range, branch, as: invocation.as, fetch });
     }
-    if (branch !== undefined) {
-      throw new ClaimError("usage", "--branch needs --range", "add a range, as in --range origin/main..HEAD");
-    }
-    if (staged) {
-      const { checkStaged } = await import("../../actions/check-staged.js");
-      return checkStaged(await workspace(), { fetch });
-    }
-    const { check } = await import("../../actions/check.js");
-    return check(await workspace(), { paths: words, fetch });
+    if (branch !== undefined) throw badUsage("check", "--branch goes with --range");
+    if (staged)
+      return (await import("../../actions/check-staged.js")).checkStaged(await workspace(), { fetch });
+    return (await import("../../actions/check.js")).check(await workspace(), { paths: words, fetch });
   },
   show: ({ checked, coordination }) => [
     coordination === "known"

@@ -3,7 +3,7 @@ import { quoted, shown } from "../../text.js";
 import { territory, timeLeft, timeSince } from "../claims.js";
 import { paint } from "../colour.js";
 import { command } from "../command.js";
-import { NO_FETCH } from "../flags.js";
+import { LITERAL, NO_FETCH } from "../flags.js";
 
 export const list = command({
   name: "list",
@@ -15,6 +15,7 @@ export const list = command({
     mine: { summary: "Only your own claims" },
     expired: { summary: "Include claims that have run out" },
     ...NO_FETCH,
+    ...LITERAL,
   },
   examples: [
     ["list src/auth", "Show the claims that touch a directory"],
@@ -22,8 +23,9 @@ export const list = command({
   ],
   async run({ words, flags, workspace }) {
     const { list } = await import("../../actions/list.js");
-    const { mine, expired } = flags;
-    return list(await workspace(), { patterns: words, mine, expired, fetch: !flags["no-fetch"] });
+    const { mine, expired, literal } = flags;
+    const fetch = !flags["no-fetch"];
+    return list(await workspace(), { patterns: words, mine, expired, fetch, shellExpanded: !literal });
   },
   async show({ claims, agent }) {
     if (claims.length === 0) return ["no claims"];
