@@ -2,6 +2,7 @@ import type { Command } from "./command.js";
 import { add } from "./commands/add.js";
 import { check } from "./commands/check.js";
 import { completion } from "./commands/completion.js";
+import { doctor } from "./commands/doctor.js";
 import { help } from "./commands/help.js";
 import { install } from "./commands/install.js";
 import { list } from "./commands/list.js";
@@ -23,6 +24,7 @@ export const COMMANDS: readonly Command[] = [
   whoami,
   sync,
   install,
+  doctor,
   uninstall,
   completion,
   help,

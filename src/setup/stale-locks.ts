@@ -1,0 +1,21 @@
+import { join } from "node:path";
+import { ledgerLockFile } from "../git/refs.js";
+import type { Repository } from "../git/repository.js";
+import { ageOf, statePath } from "../local/files.js";
+import { MINUTE, shellWord, shown, spanOf } from "../text.js";
+import { isPresent } from "./files.js";
+import type { Finding } from "./finding.js";
+
+/** A live holder is done with its lock, or has touched it, long before this. */
+const STALE = MINUTE;
+
+export function staleLocks(repo: Repository): Finding[] {
+  const reftable = join(repo.commonDir, "reftable", "tables.list.lock");
+  return [ledgerLockFile(repo), reftable, statePath(repo, "outbox.lock")]
+    .filter((lock) => isPresent(lock) && Math.abs(ageOf(lock)) > STALE)
+    .map((lock) => ({
+      code: "stale-lock",
+      message: `${shown(lock)} was left behind ${spanOf(ageOf(lock))} ago`,
+      fix: `if no git is running here: rm -r ${shellWord(lock)}`,
+    }));
+}

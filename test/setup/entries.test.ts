@@ -1,0 +1,45 @@
+import { parse } from "jsonc-parser";
+import { expect, test } from "vitest";
+import { CLAUDE } from "../../src/clients/claude-settings.js";
+import { withEntries, withoutEntries } from "../../src/setup/entries.js";
+
+const entries = CLAUDE.entries("git-claim hook claude");
+const theirs = '{ "matcher": "Bash", "hooks": [{ "type": "command", "command": "lint" }] }';
+
+test.each([
+  ["spaces", '{\n  "model": "x"\n}\n'],
+  ["a BOM, tabs and CRLF", '\uFEFF{\r\n\t"model": "x"\r\n}\r\n'],
+  ["one line", '{"a":[1,2],"b":{"c":1}}'],
+  ["comments", '// top\n{\n  "a": 1 // why\n  /* last */\n}\n'],
+  ["a trailing comma", '{\n  "a": 1, // why\n}\n'],
+  ["other hooks", `{\n  "hooks": {\n    "PreToolUse": [\n      ${theirs} // mine\n    ]\n  }\n}\n`],
+  ["only a comment in hooks", '{\n  "hooks": {\n    // none\n  }\n}\n'],
+  ["a repeated key", `{\n  "hooks": 1,\n  "hooks": {\n    "Stop": [${theirs}]\n  }\n}\n`],
+])("entries go into settings with %s, once, and come out without a trace", (_, text) => {
+  const merged = withEntries(text, entries);
+  const errors = [];
+  const { hooks } = parse(merged.replace("\uFEFF", ""), errors, { allowTrailingComma: true });
+  expect(errors).toEqual([]);
+  for (const { path, item } of entries) expect(hooks[path[1]].at(-1)).toEqual(item);
+  expect(/[^\r]\n/.test(merged)).toBe(/[^\r]\n/.test(text) || !text.includes("\n"));
+  expect(withEntries(merged, entries)).toBe(merged);
+  const removed = withoutEntries(merged, entries);
+  expect(text.includes("\n") ? removed : removed.replace(/\s/g, "")).toBe(text);
+});
+
+test("a handler that the user put beside ours stays", () => {
+  const group = (...commands) => ({
+    hooks: { SessionEnd: [{ hooks: commands.map((command) => ({ command })) }] },
+  });
+  const text = JSON.stringify(group("git-claim hook claude", "bye"));
+  expect(JSON.parse(withoutEntries(text, entries))).toEqual(group("bye"));
+});
+
+test.each([
+  ["[]", "its top level is not an object"],
+  ['{"hooks": null}', "hooks is not an object"],
+  ['{"hooks": {"SessionEnd": {}}}', "hooks.SessionEnd is not a list"],
+  ['{\n"a": 1\n"b": 2}', "line 3: comma expected"],
+])("%j is refused", (text, cause) => {
+  expect(() => withEntries(text, entries)).toThrow(cause);
+});
