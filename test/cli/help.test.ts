@@ -1,0 +1,33 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, inject, test } from "vitest";
+import { COMMANDS } from "../../src/cli/catalog.js";
+import { usageLine } from "../../src/cli/usage.js";
+import { sandbox } from "../support/team.js";
+
+test("help needs no repository, and shows the five everyday commands first", async () => {
+  const me = sandbox();
+  const overview = await me.git("claim", "-h");
+  expect(overview).toPassInSilence();
+  const names = [...overview.stdout.matchAll(/^ {2}(?!git )(\S+(?: \S+)?) {2}/gm)].map(([, name]) => name);
+  expect(names.slice(0, 5)).toEqual(["add", "list", "check", "renew", "release"]);
+  expect(names.toSorted()).toEqual(COMMANDS.map(({ name }) => name).sort());
+  expect((await me.git("claim", "add", "--help")).stdout).toMatch(
+    /^usage: git claim add PATTERN\.\.\. .*--except +Leave.*--json.*Examples:\n {2}git claim add src/s,
+  );
+  expect(await me.claim("help", "lsit")).toExit(1, "did you mean `list`");
+  const { version } = JSON.parse(readFileSync("package.json", "utf8"));
+  expect((await me.git("claim", "--version")).stdout).toBe(`git-claim ${version}\n`);
+});
+
+test("the man page and the docs have every command and flag", () => {
+  const manual = readFileSync(join(inject("sandbox"), "package/dist/git-claim.1"), "utf8").replaceAll(
+    "\\-",
+    "-",
+  );
+  const docs = readFileSync("docs/commands.md", "utf8");
+  for (const command of COMMANDS) {
+    expect(manual).toContain(usageLine(command));
+    expect(docs).toContain(`\`${usageLine(command).replace("git claim ", "")}\``);
+  }
+});

@@ -1,0 +1,103 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { expect, test } from "vitest";
+import { team } from "./support/team.js";
+
+/** Top first. A file may import from its own folder and from any row below. */
+const LAYERS = [
+  ["bin", "index"],
+  ["cli", "hook", "mcp", "board"],
+  ["actions"],
+  ["setup"],
+  ["clients"],
+  ["ledger"],
+  ["local"],
+  ["git"],
+  ["rules"],
+  ["patterns"],
+  ["duration"],
+  ["errors", "text"],
+];
+
+const partOf = (path) => path.split(/[/.]/)[0];
+const depthOf = (path) => LAYERS.findIndex((row) => row.includes(partOf(path)));
+
+const files = readdirSync("src", { recursive: true }).filter((path) => path.endsWith(".ts"));
+const imports = files.flatMap((file) =>
+  [
+    ...readFileSync(join("src", file), "utf8").matchAll(/\b(?:from |import |import\(|require\()"([^"]+)"/g),
+  ].map(([, target]) => ({ file, target })),
+);
+
+test("imports point down the layers only", () => {
+  expect(files.filter((file) => depthOf(file) < 0)).toEqual([]);
+  const ours = imports.filter(({ target }) => target.startsWith("."));
+  expect(ours.length).toBeGreaterThan(files.length);
+  const upward = ours.filter(({ file, target }) => {
+    const imported = posix.join(posix.dirname(file), target);
+    return partOf(imported) !== partOf(file) && depthOf(imported) <= depthOf(file);
+  });
+  expect(upward).toEqual([]);
+});
+
+test("only git/ runs git", () => {
+  const runners = imports.filter(({ target }) =>
+    /^(execa|isomorphic-git|(node:)?child_process)\b/.test(target),
+  );
+  expect(runners.length).toBeGreaterThan(0);
+  // local/ starts our own program in the background.
+  const allowed = ({ file, target }) =>
+    partOf(file) === "git" || (partOf(file) === "local" && target === "node:child_process");
+  expect(runners.filter((found) => !allowed(found))).toEqual([]);
+});
+
+test("rules and patterns touch nothing outside the process", () => {
+  const pure = imports.filter(({ file }) => ["rules", "patterns"].includes(partOf(file)));
+  expect(pure.filter(({ target }) => /^(node:)?(fs|os|net|child_process)\b/.test(target))).toEqual([]);
+});
+
+test("with a fresh snapshot, the edit guard loads no heavy library", async () => {
+  const { sam, jc } = await team({ "src/a.ts": "" });
+  await sam.claim("add", "src");
+  await jc.sh("git config claim.maxAge 1h && git claim sync");
+  jc.write({
+    "../spy.cjs": `process.on("exit", () => require("fs").writeFileSync(__dirname + "/loaded", Object.keys(require.cache).join("\\n")));`,
+  });
+  const spied = jc.with({ NODE_OPTIONS: `--require "${jc.path("../spy.cjs")}"` });
+  // Each chunk is known by a string that only that library has.
+  const MARKS = {
+    yargs: "nargs-eats-options",
+    execa: "ExecaError",
+    "isomorphic-git": "isIsomorphicGitError",
+    zod: "$ZodError",
+  };
+  const loaded = () => {
+    const code = jc
+      .read("../loaded")
+      .split("\n")
+      .map((path) => readFileSync(path, "utf8"))
+      .join("");
+    return Object.keys(MARKS).filter((name) => code.includes(MARKS[name]));
+  };
+
+  for (const [path, refused] of [
+    ["src/a.ts", true],
+    ["free.ts", false],
+  ]) {
+    const payload = {
+      hook_event_name: "PreToolUse",
+      session_id: "one",
+      cwd: jc.dir,
+      tool_name: "Write",
+      tool_input: { file_path: jc.path(path), content: "" },
+    };
+    const { stdout, stderr } = await spied.run("git-claim", ["hook", "claude"], {
+      input: JSON.stringify(payload),
+    });
+    expect(/held by sam/.test(stdout + stderr), path).toBe(refused);
+    expect(loaded(), path).toEqual([]);
+  }
+
+  expect(await spied.claim("add", "free.ts")).toSucceed();
+  expect(loaded()).toEqual(Object.keys(MARKS));
+});
