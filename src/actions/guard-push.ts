@@ -1,19 +1,17 @@
-import { resolve } from "node:path";
 import { asClaimError } from "../errors.js";
 import { readBranches } from "../git/branches.js";
 import type { Work } from "../git/commit-work.js";
 import type { Commit } from "../git/commits.js";
 import { type RefUpdate, updatedBranch } from "../git/push-updates.js";
-import type { Repository } from "../git/repository.js";
-import { type Remote, settingsOf } from "../git/settings.js";
-import { contactedUrl } from "../git/transport.js";
+import { settingsOf } from "../git/settings.js";
 import { lackedByRemote, leadingTo, type Push, unpushedCommits } from "../git/unpushed.js";
 import { waitingFiles } from "../ledger/outbox.js";
 import { flush } from "../ledger/submit.js";
-import { SECOND, shown, withoutCredentials } from "../text.js";
+import { SECOND, shown } from "../text.js";
 import { excuseCarried } from "./carried.js";
 import { consult } from "./consult.js";
 import { judge, keepUp } from "./judge.js";
+import { harmsLedger } from "./ledger-push.js";
 import { conflictsOf, excuse, offencesIn, takeBackHints, workToJudge } from "./offences.js";
 import type { Clearance, Notice, Refusal } from "./results.js";
 import { verdict } from "./verdict.js";
@@ -26,10 +24,10 @@ export async function guardPush(ws: Workspace, push: Push): Promise<Clearance | 
   const { repo, me } = ws;
   const { remote, ref } = settingsOf(repo);
   const updates = push.updates.filter((update) => update.ref !== ref);
-  if (remote && updates.length < push.updates.length && (await goesTo(repo, push, remote))) {
+  if (remote && (await harmsLedger(repo, push, { remote, ref }))) {
     const message = `this push would overwrite or delete ${ref}, the ledger of claims on ${remote.label}`;
     const hints = [
-      `push branches and tags by name, or with --all or --tags; git claim alone writes ${shown(ref)}`,
+      "push branches and tags by name, or with --all or --tags; only git claim writes the ledger",
     ];
     return { ok: false, agent: me.id, reason: "ledger", message, hints, conflicts: [], notices: [] };
   }
@@ -92,17 +90,6 @@ function branchNotNamed(error: unknown): Notice {
     code: "branch-not-updated",
     message: `your claims may not name this branch yet (${cause}); run git claim sync`,
   };
-}
-
-async function goesTo(repo: Repository, push: Push, remote: Remote): Promise<boolean> {
-  const plain = (url: string): string => {
-    const address = withoutCredentials(url).replace(/^file:\/\//, "");
-    return (/^[^/]{2,}:/.test(address) ? address : resolve(repo.root, address)).replace(
-      /\/?(\.git)?\/*$/,
-      "",
-    );
-  };
-  return push.remote === remote.name || plain(push.url) === plain(await contactedUrl(repo, remote));
 }
 
 function pathsOf(work: readonly Work[]): string[] {

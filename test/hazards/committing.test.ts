@@ -250,6 +250,8 @@ describe("at push", () => {
   test("a user's own push to the ledger is refused, but a backup elsewhere is not", async () => {
     const { sam, jc, remote, outside } = await held();
     expect(await jc.git("push", "--mirror")).toExit(1, /refused: .*refs\/claims\/ledger/);
+    await sam.claim("renew");
+    expect(await jc.git("push", "--mirror")).toExit(1, /refused: .*refs\/claims\/ledger/);
     expect(await jc.git("push", "-f", remote.dir, "HEAD:refs/claims/ledger")).toExit(1, /refused: .*ledger/);
     await outside.sh("git init -q --bare backup.git");
     expect(await sam.git("push", "-q", "--mirror", "../backup.git")).toPassInSilence();
