@@ -25,7 +25,9 @@ const depthOf = (path) => LAYERS.findIndex((row) => row.includes(partOf(path)));
 const files = readdirSync("src", { recursive: true }).filter((path) => path.endsWith(".ts"));
 const imports = files.flatMap((file) =>
   [
-    ...readFileSync(join("src", file), "utf8").matchAll(/\b(?:from |import |import\(|require\()"([^"]+)"/g),
+    ...readFileSync(join("src", file), "utf8").matchAll(
+      /\b(?:from |import |import\(|require\(|getBuiltinModule\()"([^"]+)"/g,
+    ),
   ].map(([, target]) => ({ file, target })),
 );
 
@@ -45,10 +47,9 @@ test("only git/ runs git", () => {
     /^(execa|isomorphic-git|(node:)?child_process)\b/.test(target),
   );
   expect(runners.length).toBeGreaterThan(0);
-  // local/ starts our own program in the background.
-  const allowed = ({ file, target }) =>
-    partOf(file) === "git" || (partOf(file) === "local" && target === "node:child_process");
-  expect(runners.filter((found) => !allowed(found))).toEqual([]);
+  // These two start other programs: our own in the background, and the hooks that doctor tries.
+  const others = ["local/program.ts", "setup/probe.ts"];
+  expect(runners.filter(({ file }) => partOf(file) !== "git" && !others.includes(file))).toEqual([]);
 });
 
 test("rules and patterns touch nothing outside the process", () => {

@@ -38,7 +38,7 @@ export function readArguments(args: readonly string[]): Arguments {
   if ("h" in given || "help" in given) {
     return { command: help, words: command.name.split(" "), flags: { json: "json" in given } };
   }
-  const stranger = Object.keys(given).find((name) => !names.includes(name));
+  const stranger = Object.keys(given).find((name) => !names.includes(name)) ?? nameless(rest, known);
   if (stranger !== undefined) throw unknownOption(command, stranger, names);
   if (error) throw badUsage(command.name, inOurWords(error.message));
   refuseExpandedValues(rest, known);
@@ -58,6 +58,15 @@ export function wantsJson(args: readonly string[]): boolean {
 
 function beforeDashes(args: readonly string[]): readonly string[] {
   return args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+}
+
+/** The parser drops a word such as `-==` unseen, which would leave `release` meaning everything. */
+function nameless(args: readonly string[], known: Flags): string | undefined {
+  return beforeDashes(args).find((word, at) => word.startsWith("-=") && !flagAt(args, at - 1, known)?.value);
+}
+
+function flagAt(args: readonly string[], at: number, known: Flags): Flag | undefined {
+  return known[/^--?(.+)/.exec(args[at] ?? "")?.[1] ?? ""];
 }
 
 function unknownOption({ name }: Command, stranger: string, names: readonly string[]): ClaimError {
@@ -84,8 +93,7 @@ function refuseExpandedValues(args: readonly string[], known: Flags): void {
   const options = beforeDashes(args);
   for (const [at, option] of options.entries()) {
     const [value = "", next] = options.slice(at + 1, at + 3);
-    const takesGlob = option.startsWith("-") && known[option.replace(/^--?/, "")]?.glob;
-    if (!takesGlob || next === undefined || next.startsWith("-")) continue;
+    if (!flagAt(options, at, known)?.glob || next === undefined || next.startsWith("-")) continue;
     const problem = `${quoted(next)} follows ${option} ${quoted(value)}, so the shell may have put it there`;
     const hint = `put the patterns first, quote each glob, and give ${option} once for each`;
     throw new ClaimError("bad-usage", problem, hint);

@@ -16,6 +16,7 @@ test.each([
   ["add a --constructor", 'no option "constructor"'],
   ["add a -except b c", '"c" follows -except'],
   ["release --mine", 'release has no option "mine"'],
+  ["release -==", 'no option "-=="'],
   ["sync now", 'sync does not expect "now"'],
   ["--as", "--as needs a value"],
   ["--as a list --as b", "--as was given more than once"],
@@ -31,6 +32,10 @@ test("--as and --json may come before the command or stand alone", () => {
     flags: { as: "add", json: true, force: false },
   });
   expect(read("--as=sam")).toMatchObject({ command: { name: "list" }, flags: { as: "sam", json: false } });
+});
+
+test("a flag's value may start with a dash", () => {
+  expect(read("add a -m -=note=-").flags.m).toBe("-=note=-");
 });
 
 test("asking for help runs nothing", () => {
