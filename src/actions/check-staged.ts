@@ -1,17 +1,13 @@
-import type { Change } from "../git/changes.js";
-import { workOf } from "../git/commit-work.js";
-import { isByUser, listCommits } from "../git/commits.js";
 import { pendingStamp } from "../git/rebases.js";
 import { currentBranch, resolveRevision } from "../git/refs.js";
 import type { Repository } from "../git/repository.js";
 import { type StagedWork, stagedWork } from "../git/staged-work.js";
 import { rememberPassed } from "../local/passed.js";
 import type { ClaimRecord, Collision } from "../rules/claim.js";
-import { excuseCarried } from "./carried.js";
 import { consult } from "./consult.js";
 import { takeNotices } from "./inbox.js";
 import { judge, keepUp } from "./judge.js";
-import { type Charges, excuse, groupBy, offencesIn, pathspecs } from "./offences.js";
+import { type Charges, excuse, pathspecs } from "./offences.js";
 import type { Reading } from "./reading.js";
 import type { Clearance, Refusal } from "./results.js";
 import { verdict } from "./verdict.js";
@@ -31,11 +27,7 @@ export async function checkStaged(
 /** The same question from inside `git commit`, which also leaves a memory for the push and keeps claims alive. */
 export async function guardCommit(ws: Workspace): Promise<Clearance | Refusal> {
   const { repo, me } = ws;
-  const [reading, work, branch] = await Promise.all([
-    consult(repo, { fetch: true, guard: true }),
-    stagedWork(repo),
-    currentBranch(repo),
-  ]);
+  const [reading, work] = await Promise.all([consult(repo, { fetch: true, guard: true }), stagedWork(repo)]);
   const { result, own, takenBack } = await judgeStaged(ws, reading, work, { writing: true });
   if (!result.ok) return result;
   // The push must still see a change that was taken back, to cancel it against the one it undoes.
@@ -44,6 +36,7 @@ export async function guardCommit(ws: Workspace): Promise<Clearance | Refusal> {
     pendingStamp(repo),
     work.recorded.filter(({ path }) => !takenBack.has(path)),
   );
+  const branch = own.length > 0 ? await currentBranch(repo) : null;
   await keepUp(repo, me, repo.env, { own, branch });
   return result;
 }
@@ -58,7 +51,10 @@ async function judgeStaged(
   const { conflicts, own } = judge(repo, me, reading.snapshot, paths, manner);
   const all: Charges<Collision> = { offences: conflicts, notices: [] };
   const charges = excuse(all, ({ path }) => work.conflicted.has(path), "resolved-conflict");
-  const takenBack = await pathsTakenBack(repo, charges.offences, work.own);
+  const takenBack =
+    charges.offences.length > 0
+      ? await (await import("./taken-back.js")).pathsTakenBack(repo, charges.offences, work.own)
+      : new Set<string>();
   const { offences, notices: warnings } = excuse(charges, ({ path }) => takenBack.has(path));
   const hints = offences.length > 0 ? await hintsFor(repo, offences, work) : [];
   const notices = [...takeNotices(repo, me, reading.snapshot), ...warnings];
@@ -70,27 +66,6 @@ async function judgeStaged(
     hints,
   });
   return { result, own, takenBack };
-}
-
-/** The held paths where the commit undoes just what the push guard would refuse on this branch. */
-async function pathsTakenBack(
-  repo: Repository,
-  held: readonly Collision[],
-  staged: readonly Change[],
-): Promise<Set<string>> {
-  if (held.length === 0) return new Set();
-  const branch = await currentBranch(repo);
-  const elsewhere = ["--not", ...(branch ? [`--exclude=${branch}`] : []), "--branches", "--remotes"];
-  const unpushed = await listCommits(repo, ["HEAD"], ["--max-count=200", ...elsewhere]);
-  const work = await workOf(
-    repo,
-    unpushed.filter((commit) => isByUser(repo, commit)),
-  );
-  const { offences } = await excuseCarried(repo, offencesIn(work, held));
-  const byPath = groupBy(offences, ({ path }) => path);
-  const undoes = ({ path, before, after }: Change): boolean =>
-    byPath.get(path)?.[0]?.before === after && byPath.get(path)?.at(-1)?.after === before;
-  return new Set(staged.filter(undoes).map(({ path }) => path));
 }
 
 async function hintsFor(
