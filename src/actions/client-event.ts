@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { dirname, relative, resolve, sep } from "node:path";
 import type { Answer, ClientEvent } from "../clients/event.js";
 import { type Location, locate } from "../git/location.js";
@@ -39,7 +39,12 @@ export async function answerEvent(event: ClientEvent, { env, everywhere }: HookO
 /** A subagent may work in another worktree than its client's folder, so each file finds its own. */
 function byCheckout({ cwd, writes }: ClientEvent): { location: Location; paths: string[] }[] {
   const groups = new Map<string, { location: Location; paths: string[] }>();
-  for (const file of writes.map((path) => realLocation(resolve(cwd, path)))) {
+  const named = writes.map((path) => realLocation(resolve(cwd, path)));
+  // A write through a symlink changes its target.
+  for (const file of new Set([
+    ...named,
+    ...named.filter(existsSync).map((path) => realpathSync.native(path)),
+  ])) {
     const location = locate(dirname(file));
     const path = location && relative(location.root, file).replaceAll(sep, "/");
     if (!location || !path || /^\.git(\/|$)/.test(path)) continue;

@@ -8,7 +8,7 @@ import { LEDGER_REF } from "./settings.js";
 
 /** git holds a ref's lock for a few milliseconds, so one this old was left by a killed process. */
 const ABANDONED = 2 * SECOND;
-const PATIENCE = 30;
+const PATIENCE = 40;
 
 /** The object that a revision names, if any. */
 export async function resolveRevision(repo: Repository, revision: string): Promise<string | undefined> {
@@ -26,15 +26,24 @@ export function ledgerLockFile(repo: Repository): string {
   return join(repo.commonDir, `${LEDGER_REF}.lock`);
 }
 
-/** Moves the local ledger from one commit to another. False when it is no longer at `from`. */
-export async function swapLedger(repo: Repository, from: string | undefined, to: string): Promise<boolean> {
+/**
+ * Moves the local ledger from one commit to another. False when it is no longer at `from`.
+ * `git gc --prune=now` removes fresh objects until a ref protects them; `storeAgain` puts them back.
+ */
+export async function swapLedger(
+  repo: Repository,
+  from: string | undefined,
+  to: string,
+  storeAgain?: () => Promise<unknown>,
+): Promise<boolean> {
   const args = ["update-ref", "--no-deref", LEDGER_REF, to, from ?? ""];
   for (let attempt = 0; ; attempt++) {
     const result = await tryGit(repo, args);
+    await storeAgain?.();
     if (result.ok) return true;
     if ((await resolveRevision(repo, LEDGER_REF)) !== from) return false;
     const lock = statSync(ledgerLockFile(repo), { throwIfNoEntry: false });
-    if (attempt >= (lock ? PATIENCE : 2)) succeeded(result, args);
+    if (attempt >= (lock ? PATIENCE : 5)) succeeded(result, args);
     if (lock && Math.abs(Date.now() - lock.mtimeMs) > ABANDONED)
       rmSync(ledgerLockFile(repo), { force: true });
     else await sleep(50);

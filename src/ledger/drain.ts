@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ClaimError } from "../errors.js";
-import { swapLedger } from "../git/refs.js";
 import type { Repository } from "../git/repository.js";
 import type { Remote, Settings } from "../git/settings.js";
 import { pushLeased } from "../git/transport.js";
@@ -11,7 +10,7 @@ import { applyOutbox, type Batch, changesLedger, revisionOf } from "./batch.js";
 import { settle, waitingFiles } from "./outbox.js";
 import { lossNotice, pull, unreachable } from "./pull.js";
 import { recordContact } from "./status.js";
-import { ledgerAt, loadLedger, promote, saveSnapshot } from "./store.js";
+import { ledgerAt, loadLedger, promote, replaceLedger } from "./store.js";
 import { writeLedger } from "./write.js";
 
 /** A busy server can reject a push that it would take a moment later. */
@@ -39,13 +38,8 @@ async function drainLocally(repo: Repository, settings: Settings): Promise<Notic
     const base = await loadLedger(repo);
     const batch = await applyOutbox(repo, base);
     if (changesLedger(batch)) {
-      const revision = await revisionOf(repo, base, batch, true);
-      const next = await writeLedger(repo, base, revision);
-      const moved = await swapLedger(repo, base.commit, next.commit);
-      if (!moved) continue;
-      // A `git gc --prune=now` may have removed objects before the ref came to protect them.
-      await writeLedger(repo, base, revision);
-      await saveSnapshot(repo, next);
+      const next = await writeLedger(repo, base, await revisionOf(repo, base, batch, true));
+      if (!(await replaceLedger(repo, base, next))) continue;
     }
     recordContact(repo, settings);
     settleAll(repo, batch);
@@ -86,8 +80,7 @@ async function drainToRemote(
       mustFetch = true;
       continue;
     }
-    const revision = await revisionOf(repo, base, batch, rejections === 0);
-    const next = await writeLedger(repo, base, revision);
+    const next = await writeLedger(repo, base, await revisionOf(repo, base, batch, rejections === 0));
     const timeout = until - performance.now();
     const push = await pushLeased(
       repo,
@@ -96,7 +89,6 @@ async function drainToRemote(
     );
     if (push.ok) {
       await promote(repo, base, next);
-      await writeLedger(repo, base, revision);
       recordContact(repo, settings);
       settleAll(repo, batch);
       return repairing ? [lossNotice(remote, true)] : [];

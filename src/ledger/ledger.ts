@@ -22,6 +22,8 @@ export interface Ledger {
   readonly state: State;
   /** The paths of the records that had to be skipped. */
   readonly unreadable: readonly string[];
+  /** For a commit made by this process: stores whichever of its new objects have gone missing. */
+  readonly storeAgain?: () => Promise<unknown>;
 }
 
 export const EMPTY_LEDGER: Ledger = {

@@ -1,11 +1,10 @@
-import { swapLedger } from "../git/refs.js";
 import type { Repository } from "../git/repository.js";
 import { joinCounters } from "../rules/counters.js";
 import { mergeBack } from "../rules/merge.js";
 import { ARCHIVE_FILE, archiveOf, commitMessage } from "./history.js";
 import type { Ledger } from "./ledger.js";
 import { receiptsOf } from "./receipts.js";
-import { saveSnapshot } from "./store.js";
+import { replaceLedger } from "./store.js";
 import { type FileChange, writeLedger } from "./write.js";
 
 /**
@@ -27,7 +26,5 @@ export async function repair(repo: Repository, ours: Ledger, theirs: Ledger): Pr
     message: commitMessage([]),
     now,
   });
-  if (!(await swapLedger(repo, ours.commit, merged.commit))) return undefined;
-  await saveSnapshot(repo, merged);
-  return merged;
+  return (await replaceLedger(repo, ours, merged)) ? merged : undefined;
 }

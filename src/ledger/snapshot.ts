@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { crc32 } from "node:zlib";
 import type { Location } from "../git/location.js";
 import { statePath } from "../local/files.js";
 import type { LedgerRecord, Table } from "../rules/state.js";
@@ -6,7 +7,7 @@ import { type Ledger, type Meta, recordPath } from "./ledger.js";
 
 /** Raised when a release changes what a snapshot holds, so that older ones are made again. */
 const LAYOUT = 1;
-const END = "\nend\n";
+const SEAL_BYTES = 9;
 /** Searching the bytes is faster than indexing them, up to about this many searches. */
 const SEARCHES = 40;
 
@@ -41,15 +42,16 @@ export class Snapshot {
         return `\n${label(table, table.key(record))}\t${blob}\t${JSON.stringify(record)}`;
       }),
     );
-    return new Snapshot(Buffer.from(JSON.stringify(header) + lines.join("") + END), header);
+    const body = Buffer.from(`${JSON.stringify(header)}${lines.join("")}\n`);
+    return new Snapshot(Buffer.concat([body, Buffer.from(sealOf(body))]), header);
   }
 
-  /** The clone's stored snapshot, unless it is absent, cut short or of another layout. */
+  /** The clone's stored snapshot, unless it is absent, damaged or of another layout. */
   static load(location: Location): Snapshot | undefined {
     try {
       const bytes = readFileSync(snapshotFile(location));
       const header: Header = JSON.parse(bytes.toString("utf8", 0, bytes.indexOf("\n")));
-      const whole = bytes.toString("utf8", bytes.length - END.length) === END;
+      const whole = bytes.subarray(-SEAL_BYTES).toString() === sealOf(bytes.subarray(0, -SEAL_BYTES));
       return whole && header.layout === LAYOUT ? new Snapshot(bytes, header) : undefined;
     } catch {
       return undefined;
@@ -114,6 +116,10 @@ export class Snapshot {
 
 export function snapshotFile(location: Location): string {
   return statePath(location, "snapshot");
+}
+
+function sealOf(body: Buffer): string {
+  return `${crc32(body).toString(16).padStart(8, "0")}\n`;
 }
 
 function label({ folder }: { folder: string }, key: string): string {

@@ -33,16 +33,19 @@ export async function saveSnapshot(repo: Repository, ledger: Ledger): Promise<Sn
   return commit === ledger.commit ? snapshot : saveSnapshot(repo, await readLedger(repo, commit, snapshot));
 }
 
+/** Moves the local ledger and its snapshot. False when another process has moved it from `from`. */
+export async function replaceLedger(repo: Repository, from: Ledger, to: Ledger): Promise<boolean> {
+  if (to.commit && !(await swapLedger(repo, from.commit, to.commit, to.storeAgain))) return false;
+  await saveSnapshot(repo, to);
+  return true;
+}
+
 /**
  * Makes a ledger that the remote has had the local one, unless that would move the local one back.
  * Returns whichever is newer, or undefined when neither has seen all of the other.
  */
 export async function promote(repo: Repository, from: Ledger, to: Ledger): Promise<Ledger | undefined> {
-  for (let local = from; to.commit; ) {
-    if (await swapLedger(repo, local.commit, to.commit)) {
-      await saveSnapshot(repo, to);
-      break;
-    }
+  for (let local = from; !(await replaceLedger(repo, local, to)); ) {
     local = await loadLedger(repo);
     if (hasSeenAll(local.meta, to.meta)) return local;
     if (!hasSeenAll(to.meta, local.meta)) return undefined;

@@ -21,8 +21,9 @@ export interface Revision {
 export async function writeLedger(
   repo: Repository,
   base: Ledger,
-  { state, meta, files, parent, message, now }: Revision,
+  revision: Revision,
 ): Promise<Ledger & { readonly commit: string }> {
+  const { state, meta, files, parent, message, now } = revision;
   const changes = new Map([...files, [META_FILE, `${JSON.stringify(meta)}\n`]]);
   for (const [folder, id, record] of differences(base.state, state)) {
     changes.set(recordPath(folder, id), record ? `${JSON.stringify(record)}\n` : null);
@@ -37,7 +38,8 @@ export async function writeLedger(
     timestamp: Math.floor(now / 1000),
   };
   const commit = await writer.commit({ tree, parent, message, author });
-  return { commit, meta, entries, state, unreadable: base.unreadable.filter((path) => !changes.has(path)) };
+  const unreadable = base.unreadable.filter((path) => !changes.has(path));
+  return { commit, meta, entries, state, unreadable, storeAgain: () => writeLedger(repo, base, revision) };
 }
 
 /** Marks each record that differs from `before` as written by this commit. */

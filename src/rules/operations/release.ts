@@ -17,7 +17,9 @@ export interface Release {
 
 export function release(draft: Draft, request: Release): Outcome {
   const { by, patterns, force } = request;
-  const scopes = patterns.map(wholly);
+  // A name that was claimed while absent is stored as a folder, and may since have become a file.
+  const held = new Set(draft.all(CLAIMS).map((claim) => claim.pattern));
+  const scopes = patterns.map((pattern) => wholly(held.has(`${pattern}/**`) ? `${pattern}/**` : pattern));
   const met: Meeting[] =
     patterns.length > 0
       ? meetings(draft.all(CLAIMS), scopes)
