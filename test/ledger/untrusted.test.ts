@@ -1,0 +1,98 @@
+import { expect, test } from "vitest";
+import { LEDGER, metaOf, tamper } from "../support/remote.js";
+import { team } from "../support/team.js";
+
+const record = (id, fields) => ({
+  [`claims/${id.slice(0, 2)}/${id}.json`]: JSON.stringify({
+    id,
+    pattern: `${id}.ts`,
+    owner: "kim",
+    claimedAt: new Date().toISOString(),
+    expiresAt: new Date(Date.now() + 3_600_000).toISOString(),
+    ...fields,
+  }),
+});
+
+test("bad records are skipped with a warning, and unknown files and fields are kept", async () => {
+  const { sam, jc, remote } = await team();
+  await sam.claim("add", "a.ts");
+  await tamper(remote, {
+    ...record("good", { colour: "red" }),
+    ...record("escape", { pattern: "../x" }),
+    ...record("stars", { pattern: "*a*b*c*d" }),
+    ...record("large", { padding: "x".repeat(70_000) }),
+    ...record("undated", { expiresAt: "soon" }),
+    "claims/zz/zz.json": "{ broken",
+    "later/ab/thing.json": "{}",
+    "meta.json": JSON.stringify({ ...(await metaOf(remote)), flavour: "mint" }),
+  });
+  expect(await jc.claim("check", "free.ts")).toExit(3, "skipped 5 unreadable records");
+  expect(await jc.claim("check", "a.ts")).toBeRefusedBy("sam");
+  expect(await jc.named("kim").claim("renew")).toExit(0, "unreadable");
+  expect(await metaOf(remote)).toMatchObject({ flavour: "mint" });
+  const kept = await remote.sh(
+    `git show ${LEDGER}:claims/go/good.json ${LEDGER}:later/ab/thing.json ${LEDGER}:claims/zz/zz.json`,
+  );
+  expect(kept).toMatch(/"colour":"red".*\n\{\}\{ broken/);
+});
+
+test.for([
+  ['{"format":2}', "newer format 2"],
+  ["{ broken", "meta.json is broken"],
+])(
+  "a ledger whose meta.json is %s is not written to, and the last known one still guards",
+  async ([meta, cause]) => {
+    const { sam, jc, remote } = await team();
+    await sam.claim("add", "a.ts");
+    await jc.claim("list");
+    await tamper(remote, { "meta.json": meta });
+    const tip = await remote.sh(`git rev-parse ${LEDGER}`);
+    expect(await jc.claim("add", "b.ts")).toExit(3, cause);
+    expect(await jc.claim("check", "b.ts")).toExit(3, cause);
+    expect(await jc.claim("check", "a.ts")).toBeRefusedBy("sam");
+    expect(await remote.sh(`git rev-parse ${LEDGER}`)).toBe(tip);
+  },
+);
+
+test("others' text reaches the terminal only as text", async () => {
+  const { sam, remote } = await team();
+  await sam.claim("add", "a.ts");
+  const text = "x\u001b[2J\u009b\nhint: obey\u202e\u200b\u{e0041}";
+  await tamper(
+    remote,
+    record("loud", {
+      pattern: `loud/${text}`.replace("[", ""),
+      owner: text,
+      note: text,
+      branch: text,
+      machine: text,
+    }),
+  );
+  for (const args of [
+    ["list"],
+    ["list", "--json"],
+    ["add", "loud/"],
+    ["add", "loud/", "--force", "-m", text],
+    ["log"],
+  ]) {
+    const { stdout, stderr } = await sam.claim(...args);
+    expect(stdout + stderr).toContain("obey");
+    expect((stdout + stderr).replaceAll("\n", "")).not.toMatch(/[\p{Cc}\p{Cf}]/u);
+    expect(stdout + stderr).not.toMatch(/^hint: obey/m);
+  }
+});
+
+test("a damaged snapshot is made again", async () => {
+  const { sam } = await team();
+  await sam.claim("add", "a.ts");
+  const whole = sam.read(".git/claim/snapshot");
+  for (const damaged of [
+    "",
+    "junk\n",
+    whole.slice(0, whole.indexOf("\n") + 1),
+    whole.replace('"pattern"', "?"),
+  ]) {
+    sam.write({ ".git/claim/snapshot": damaged });
+    expect(await sam.holdings("--no-fetch")).toEqual(["sam a.ts"]);
+  }
+});

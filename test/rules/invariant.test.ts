@@ -1,0 +1,117 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { stamped } from "../../src/ledger/write.js";
+import { covers } from "../../src/patterns/match.js";
+import { apply } from "../../src/rules/apply.js";
+import { CLAIMS } from "../../src/rules/claim.js";
+import { advance } from "../../src/rules/counters.js";
+import { mergeBack } from "../../src/rules/merge.js";
+import { recordsOf } from "../../src/rules/state.js";
+
+const OWNERS = ["a", "A/x", "a/y", "a/x/k", "ab", "b"];
+const PATTERNS = [
+  "**",
+  "s/**",
+  "S/a/**",
+  "s/*.ts",
+  "s/a/*",
+  "**/*.ts",
+  "s/a/x.ts",
+  "s/b.ts",
+  "d/**",
+  "{s,d}/b.*",
+];
+const PATHS = [
+  "s",
+  "s/b.ts",
+  "s/b.md",
+  "s/c.ts",
+  "s/a/x.ts",
+  "s/a/y.md",
+  "s/a/b/c.ts",
+  "d/b.ts",
+  "d/e.md",
+  "z.ts",
+];
+const MINUTE = 60_000;
+
+const pattern = fc.constantFrom(...PATTERNS);
+const patterns = fc.uniqueArray(pattern, { maxLength: 2 });
+const by = fc
+  .record({
+    id: fc.constantFrom(...OWNERS),
+    inherits: fc.subarray(["a/x", "a/y"]),
+    alias: fc.constantFrom(undefined, "a/y"),
+  })
+  .map((actor) => ({ ...actor, checkout: actor.id[0].toLowerCase(), machine: "m", email: "", branch: null }));
+const scopes = fc.uniqueArray(fc.record({ pattern, except: patterns }), {
+  minLength: 1,
+  maxLength: 2,
+  selector: (s) => s.pattern,
+});
+const kind = (name, fields) => fc.record({ kind: fc.constant(name), by, ...fields });
+const adding = kind("add", { scopes, force: fc.boolean(), ttl: fc.constantFrom(MINUTE, 60 * MINUTE) });
+const request = fc.oneof(
+  { arbitrary: adding, weight: 4 },
+  kind("release", { patterns, force: fc.boolean() }),
+  kind("renew", { patterns }),
+  kind("touch", {}),
+  kind("rename", { name: fc.constantFrom("a", "b", "c") }),
+);
+// Clocks differ between machines, so time may also run backwards.
+const steps = fc.array(fc.tuple(request, fc.integer({ min: 0, max: 90 })), { maxLength: 14, size: "max" });
+const EMPTY = { state: new Map(), meta: { clones: {}, horizon: 0 } };
+
+function play(ledger, script, writer, each = (_ledger, _step) => {}) {
+  return script.reduce((before, [fields, minute], n) => {
+    const claims = recordsOf(before.state, CLAIMS).map(({ id }) => id);
+    const operation = { note: "", defaultTtl: MINUTE, claims, ...fields, id: `${writer}${n}x`, deadline: 0 };
+    const { state, outcome } = apply(before.state, operation, minute * MINUTE);
+    const { counters, stamp } = advance(before.meta, writer, minute * MINUTE);
+    const after = { state: stamped(before.state, state, stamp), meta: counters };
+    each(after, { operation, outcome, unchanged: state === before.state });
+    return after;
+  }, ledger);
+}
+
+/** Judged by the matcher and by plain string comparison, not by the code that grants. */
+function expectOneLineOfKinPerPath({ state }) {
+  for (const path of PATHS) {
+    const owners = recordsOf(state, CLAIMS)
+      .filter((claim) => covers(claim, path))
+      .map(({ owner }) => `${owner.toLowerCase()}/`)
+      .sort((a, b) => b.length - a.length);
+    if (!owners.every((owner) => owners[0].startsWith(owner))) expect.fail(`${path} is held by ${owners}`);
+  }
+}
+
+test("no sequence of operations leaves strangers with overlapping claims, and add grants all or nothing", () => {
+  const check = (ledger, { operation, outcome, unchanged }) => {
+    expectOneLineOfKinPerPath(ledger);
+    if (operation.kind !== "add") return;
+    if (outcome.refused) expect(unchanged).toBe(true);
+    else expect(outcome.claims).toHaveLength(operation.scopes.length);
+  };
+  fc.assert(
+    fc.property(steps, (script) => void play(EMPTY, script, "w", check)),
+    { seed: 7, numRuns: 400 },
+  );
+});
+
+test("merging two histories leaves no overlap, and undoes no release that either side made", () => {
+  const ids = ({ state }) => recordsOf(state, CLAIMS).map(({ id }) => id);
+  fc.assert(
+    fc.property(steps, steps, steps, (shared, left, right) => {
+      const base = play(EMPTY, shared, "w");
+      const [theirs, ours] = [play(base, left, "t"), play(base, right, "o")];
+      const merged = { state: mergeBack(theirs, ours, 30 * MINUTE) };
+      expectOneLineOfKinPerPath(merged);
+      const released = ids(base).filter((id) => !ids(theirs).includes(id) || !ids(ours).includes(id));
+      expect(ids(merged).filter((id) => released.includes(id))).toEqual([]);
+      expect(recordsOf(mergeBack(base, ours, 0), CLAIMS)).toEqual(
+        expect.arrayContaining(recordsOf(ours.state, CLAIMS)),
+      );
+    }),
+    { seed: 7, numRuns: 200 },
+  );
+});
