@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 // Hooks run before every edit, so they must not pay for loading the command line.
 const args = process.argv.slice(2);
 if (args[0] === "hook") void import("./hook/main.js").then(({ runHook }) => runHook(args.slice(1)));

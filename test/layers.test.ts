@@ -62,7 +62,9 @@ test("with a fresh snapshot, the edit guard loads no heavy library", async () =>
   await sam.claim("add", "src");
   await jc.sh("git config claim.maxAge 1h && git claim sync");
   jc.write({
-    "../spy.cjs": `process.on("exit", () => require("fs").writeFileSync(__dirname + "/loaded", Object.keys(require.cache).join("\\n")));`,
+    "../spy.cjs": `const fs = require("fs"), read = fs.readFileSync, loaded = [];
+      fs.readFileSync = (path, how) => (/\\.cjs$/.test(path) && loaded.push(path), read(path, how));
+      process.on("exit", () => fs.writeFileSync(__dirname + "/loaded", loaded.join("\\n")));`,
   });
   const spied = jc.with({ NODE_OPTIONS: `--require "${jc.path("../spy.cjs")}"` });
   // Each chunk is known by a string that only that library has.

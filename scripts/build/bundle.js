@@ -1,4 +1,5 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { build, transform } from "esbuild";
 
 /** Replaces `outdir` with the program and the library. Gives the source files that they contain. */
@@ -7,7 +8,7 @@ export async function bundle({ root, outdir, version }) {
   // fast enough for the edit guard. So the chunks are split as the one and then rewritten as the other.
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
-    entryPoints: ["src/bin.ts", "src/index.ts"],
+    entryPoints: { start: "src/bin.ts", index: "src/index.ts" },
     outdir,
     outExtension: { ".js": ".cjs" },
     chunkNames: "[name]-[hash]",
@@ -17,7 +18,8 @@ export async function bundle({ root, outdir, version }) {
     platform: "node",
     target: "node20.19",
     mainFields: ["module", "main"],
-    define: { VERSION: JSON.stringify(version) },
+    // Given CompressionStream, isomorphic-git loads Node's whole HTTP client to deflate a few bytes.
+    define: { VERSION: JSON.stringify(version), CompressionStream: "undefined" },
     metafile: true,
     write: false,
   });
@@ -37,7 +39,10 @@ export async function bundle({ root, outdir, version }) {
         ? '"use strict";const __url = require("node:url").pathToFileURL(__filename).href;'
         : "",
     });
-    writeFileSync(path, code, { mode: code.startsWith("#!") ? 0o755 : 0o644 });
+    writeFileSync(path, code);
   }
+  writeFileSync(join(outdir, "bin.cjs"), readFileSync(join(import.meta.dirname, "launcher.cjs")), {
+    mode: 0o755,
+  });
   return Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
 }

@@ -1,5 +1,6 @@
 import { configValue, type Repository } from "./repository.js";
 import { git, tryGit } from "./run.js";
+import { remoteNames } from "./settings.js";
 
 export interface Branch {
   /** Without `refs/heads/` or the remote's name. */
@@ -12,10 +13,6 @@ export interface Branch {
 export interface Branches {
   readonly all: readonly Branch[];
   readonly trunk: string;
-}
-
-export function remoteNames(repo: Repository): string[] {
-  return [...repo.config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
 }
 
 /** Local and remote-tracking branches. The trunk is `claim.trunk`, else the default of `remote` or of this server. */

@@ -48,6 +48,10 @@ export function ledgerRefOf(repo: Repository): string {
   return ref.startsWith("refs/") ? ref : `refs/heads/${ref}`;
 }
 
+export function remoteNames(repo: Repository): string[] {
+  return [...repo.config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
+}
+
 function offlineOf(repo: Repository): Settings["offline"] {
   const offline = configValue(repo, "claim.offline")?.toLowerCase() ?? "allow";
   if (offline === "allow" || offline === "refuse") return offline;
@@ -56,7 +60,7 @@ function offlineOf(repo: Repository): Settings["offline"] {
 }
 
 function remoteOf(repo: Repository): Remote | undefined {
-  const names = [...repo.config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
+  const names = remoteNames(repo);
   const chosen = configValue(repo, "claim.remote") || defaultRemote(names);
   if (chosen.toLowerCase() === "none") return undefined;
   if (names.includes(chosen)) return { label: shown(chosen), name: chosen, url: pushUrlOf(repo, chosen) };

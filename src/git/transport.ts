@@ -43,6 +43,10 @@ export async function withFetched<T>(
     const missing = !result.timedOut && result.stderr.includes("couldn't find remote ref");
     return missing ? { ok: true, value: await use(undefined) } : failure(result, timeout);
   }
+  // Most fetches bring nothing new, and then one step both shows that and clears up.
+  if (known && (await tryGit(repo, ["update-ref", "-d", temporary, known])).ok) {
+    return { ok: true, value: await use(known) };
+  }
   const listing = await git(repo, ["for-each-ref", "--format=%(refname) %(objectname)", INCOMING]);
   const incoming = new Map(listing.split("\n").map((line) => line.split(" ") as [string, string]));
   try {

@@ -1,8 +1,9 @@
-import { advertisedTips, remoteNames } from "./branches.js";
+import { advertisedTips } from "./branches.js";
 import { type Commit, commitIds, isByUser, listCommits } from "./commits.js";
 import type { RefUpdate } from "./push-updates.js";
 import { shallowCommits } from "./range.js";
 import { configValue, type Repository } from "./repository.js";
+import { remoteNames } from "./settings.js";
 
 /** A push, as git describes it to the pre-push hook. */
 export interface Push {

@@ -1,6 +1,15 @@
-import { linkSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import {
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { systemCode } from "../errors.js";
 import type { Location } from "../git/location.js";
 
@@ -24,23 +33,18 @@ export function writeJson(path: string, value: unknown): void {
 }
 
 /** Readers see the old text or the new, never a part. */
-export function writeText(path: string, text: string | Buffer): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, text, { fsync: false });
+export function writeText(path: string, text: string | Uint8Array): void {
+  publish(path, text, renameSync);
 }
 
 /** Writes the file unless it exists. Of any number of racing processes, one gets true. */
 export function createJson(path: string, value: unknown): boolean {
-  const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}`;
-  writeJson(draft, value);
   try {
-    linkSync(draft, path);
+    publish(path, `${JSON.stringify(value)}\n`, linkSync);
     return true;
   } catch (error) {
     if (systemCode(error) === "EEXIST") return false;
     throw error;
-  } finally {
-    rmSync(draft, { force: true });
   }
 }
 
@@ -57,5 +61,17 @@ export function ageOf(path: string): number {
 export function removeOlder(folder: string, age: number): void {
   for (const name of namesIn(folder)) {
     if (ageOf(join(folder, name)) > age) rmSync(join(folder, name), { force: true, recursive: true });
+  }
+}
+
+/** The edit guard writes on every call, and loading write-file-atomic would take a third of its time. */
+function publish(path: string, text: string | Uint8Array, put: (draft: string, path: string) => void): void {
+  const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}`;
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    writeFileSync(draft, text);
+    put(draft, path);
+  } finally {
+    if (existsSync(draft)) rmSync(draft);
   }
 }

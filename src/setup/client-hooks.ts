@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { ClaimError } from "../errors.js";
 import type { Repository } from "../git/repository.js";
-import { namesIn, readJson, writeText } from "../local/files.js";
+import { namesIn, readJson } from "../local/files.js";
 import { shown } from "../text.js";
 import { withEntries, withoutEntries } from "./entries.js";
 import { isLink, scriptAt } from "./files.js";
@@ -43,13 +43,14 @@ export function addClientHooks(repo: Repository | undefined, { target, before, a
   mkdirSync(dirname(target.memo), { recursive: true });
   // Settings may hold keys, so their copy is private.
   writeFileAtomic.sync(target.memo, JSON.stringify({ text: before }), { mode: 0o600 });
-  writeText(target.file, after);
+  mkdirSync(dirname(target.file), { recursive: true });
+  writeFileAtomic.sync(target.file, after);
   if (repo && before === undefined) setExcluded(repo, target, true);
 }
 
 export function removeClientHooks(repo: Repository | undefined, { target, before, after }: Edit): void {
   const { file, memo } = target;
-  if (after !== undefined && after !== before) writeText(file, after);
+  if (after !== undefined && after !== before) writeFileAtomic.sync(file, after);
   rmSync(memo, { force: true });
   if (after !== undefined || before === undefined) return;
   rmSync(file);

@@ -65,10 +65,9 @@ test.for([
   await me.claim("add", "a.ts");
   // Tests may run as root, whom no file mode stops, so the failure is put into the system call.
   me.write({
-    "../fail.cjs": `require("fs").writeSync = ((write) => (fd, ...rest) => {
-      if (fd > 2) throw Object.assign(new Error("${code}: cannot write"), { code: "${code}" });
-      return write(fd, ...rest);
-    })(require("fs").writeSync);`,
+    "../fail.cjs": `require("fs").writeFileSync = () => {
+      throw Object.assign(new Error("${code}: cannot write"), { code: "${code}" });
+    };`,
   });
   const failing = me.with({ NODE_OPTIONS: `--require ${me.path("../fail.cjs")}` });
   expect(await failing.claim("add", "b.ts")).toExit(1, words);
