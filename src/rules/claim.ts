@@ -11,6 +11,7 @@ export interface ClaimRecord extends LedgerRecord, Scope {
   /** The checkout that the owner's identity comes from, if it does. */
   readonly checkout?: string | undefined;
   readonly claimedAt: string;
+  readonly renewedAt?: string | undefined;
   readonly expiresAt: string;
   /** Milliseconds that a renewal grants. */
   readonly ttl: number;
@@ -38,5 +39,11 @@ export function renewed(claim: ClaimRecord, now: number, ttl?: number): ClaimRec
   const until = ttl === undefined ? Math.max(now + claim.ttl, Date.parse(claim.expiresAt)) : now + ttl;
   // What others committed while it had run out was honest work, and must count as before the claim.
   const claimedAt = isLive(claim, now) ? claim.claimedAt : timestamp(now);
-  return { ...claim, claimedAt, expiresAt: timestamp(until), ttl: ttl ?? claim.ttl };
+  return {
+    ...claim,
+    claimedAt,
+    renewedAt: timestamp(now),
+    expiresAt: timestamp(until),
+    ttl: ttl ?? claim.ttl,
+  };
 }

@@ -34,6 +34,7 @@ export const claimSchema = z.looseObject({
   email: text,
   checkout: z.optional(z.string()),
   claimedAt: time,
+  renewedAt: z.optional(time),
   expiresAt: time,
   ttl: z._default(z.number().check(z.positive(), z.lte(LIMITS.longestTtl)), 2 * HOUR),
 });

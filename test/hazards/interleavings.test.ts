@@ -88,6 +88,22 @@ test.concurrent("a claim that lands after its caller was interrupted is taken ba
   expect(await jc.holdings()).toEqual([]);
 });
 
+test.concurrent("taking back an interrupted add spares a claim that a second add was granted", async () => {
+  const { sam, jc } = await team();
+  const slow = intercepted(sam, "push", { after: "pause" });
+  const first = slow.agent.claim("add", "a.ts");
+  await slow.paused();
+  const second = sam.claim("add", "a.ts");
+  await until(
+    () => readdirSync(sam.path(".git/claim/outbox")).filter((f) => f.endsWith(".json")).length === 2,
+  );
+  first.child.kill("SIGINT");
+  await first;
+  expect(await second).toSucceed();
+  await sam.claim("sync");
+  expect(await jc.claim("add", "a.ts")).toBeRefusedBy("sam");
+});
+
 test.concurrent("operations that wait in one clone share a push", async () => {
   const { sam, remote } = await team();
   serverHook(remote, "pre-receive", "echo >>pushes; until [ -e go ]; do sleep 0.02; done");

@@ -69,12 +69,14 @@ function grant(draft: Draft, { by, scopes, note, ttl, defaultTtl }: Add): ClaimR
   const own = draft.all(CLAIMS).filter((claim) => isSame(claim.owner, by.id));
   const held = new Map(own.map((claim) => [fold(claim.pattern), claim]));
   const { id: owner, branch, machine, email, checkout } = by;
+  const life = ttl ?? defaultTtl;
+  const term = { claimedAt: timestamp(draft.now), expiresAt: timestamp(draft.now + life), ttl: life };
   const claims = scopes.map(({ pattern, except }) => {
-    const now = timestamp(draft.now);
-    const blank = { pattern, except, owner, note, claimedAt: now, expiresAt: now, ttl: defaultTtl };
-    const before = held.get(fold(pattern)) ?? { id: draft.newId(), ...blank };
-    const claim = { ...before, except, note: note || before.note, branch, machine, email, checkout };
-    return putClaim(draft, renewed(claim, draft.now, ttl));
+    const before = held.get(fold(pattern));
+    const claim = before
+      ? renewed(before, draft.now, ttl)
+      : { id: draft.newId(), pattern, owner, note, ...term };
+    return putClaim(draft, { ...claim, except, note: note || claim.note, branch, machine, email, checkout });
   });
   for (const action of ["claimed", "renewed"]) {
     const patterns = scopes

@@ -13,8 +13,10 @@ export interface Cancel {
 
 /** Takes back the claims that the operation made, unless they have been used since. */
 export function cancel(draft: Draft, { target, owner }: Cancel): Outcome {
+  // The stamps are set for a whole commit, so they miss a renewal that shares one with the grant or with this.
+  const isUnused = (claim: ClaimRecord): boolean => claim.made === claim.changed && !claim.renewedAt;
   const isUnwanted = (claim: ClaimRecord): boolean =>
-    claim.id.startsWith(target.id) && isSame(claim.owner, owner) && claim.made === claim.changed;
+    claim.id.startsWith(target.id) && isSame(claim.owner, owner) && isUnused(claim);
   drop(draft, draft.all(CLAIMS).filter(isUnwanted), "its caller gave up waiting");
   return {};
 }
