@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { ClaimError } from "../errors.js";
 import { FOLDER_MODE, listTree, readBlobs } from "../git/read-objects.js";
+import { resolveRevision } from "../git/refs.js";
 import type { Repository } from "../git/repository.js";
 import { KINDS, type Kind } from "../rules/kinds.js";
 import { LIMITS } from "../rules/limits.js";
@@ -9,6 +10,8 @@ import { EMPTY_LEDGER, FORMAT, type Ledger, META_FILE, type Meta, recordPath } f
 import type { Snapshot } from "./snapshot.js";
 
 const MOST_FILES = 250_000;
+/** Unknown fields are written out again, which overflows the stack if they nest without bound. */
+const MOST_NESTING = 64;
 
 const count = z.int().check(z.nonnegative());
 const versioned = z.object({ format: z.int().check(z.positive()) });
@@ -27,6 +30,9 @@ export async function readLedger(
   known?: Snapshot,
 ): Promise<Ledger> {
   if (!commit) return EMPTY_LEDGER;
+  // Nothing can be committed on top of a tag or a tree, so a clone that adopted one would be stuck.
+  if (known?.commit !== commit && (await resolveRevision(repo, `${commit}^{commit}`)) !== commit)
+    throw unreadableLedger("its ref is not a commit");
   const listing = await listTree(repo, commit);
   if (listing.length > MOST_FILES) throw unreadableLedger(`it has more than ${MOST_FILES} files`);
   const entries = new Map(listing.map((entry) => [entry.path, entry]));
@@ -64,17 +70,22 @@ export async function readLedger(
 /** JSON from the ledger, or undefined if it is none. */
 export function parseJson(text: string | undefined): unknown {
   try {
-    return JSON.parse(text ?? "");
+    const value: unknown = JSON.parse(text ?? "");
+    return nestsWithin(value, MOST_NESTING) ? value : undefined;
   } catch {
     return undefined;
   }
 }
 
+function nestsWithin(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return levels > 0 && Object.values(value).every((inner) => nestsWithin(inner, levels - 1));
+}
+
 function parseRecord(kind: Kind, text: string | undefined): LedgerRecord | undefined {
   try {
     const record = kind.parse(parseJson(text));
-    // Unknown fields are kept, so they must be fit to be written again.
-    return /^[\w-]{2,64}$/.test(record.id) && JSON.stringify(record) ? record : undefined;
+    return /^[\w-]{2,64}$/.test(record.id) ? record : undefined;
   } catch {
     return undefined;
   }

@@ -13,6 +13,11 @@ const record = (id, fields) => ({
   }),
 });
 
+async function nestDeeply(remote) {
+  const fields = JSON.stringify(await metaOf(remote)).slice(1);
+  await tamper(remote, { "meta.json": `{"deep":${"[".repeat(20_000)}${"]".repeat(20_000)},${fields}` });
+}
+
 test("bad records are skipped with a warning, and unknown files and fields are kept", async () => {
   const { sam, jc, remote } = await team();
   await sam.claim("add", "a.ts");
@@ -53,6 +58,20 @@ test.for([
     expect(await remote.sh(`git rev-parse ${LEDGER}`)).toBe(tip);
   },
 );
+
+test.for([
+  ["deeply nested JSON", "meta.json is broken", nestDeeply],
+  ["a tree", "not a commit", (remote) => remote.sh(`git update-ref ${LEDGER} ${LEDGER}^{tree}`)],
+  ["a tag", "not a commit", (remote) => remote.sh(`git tag -am t t ${LEDGER}; git update-ref ${LEDGER} t`)],
+])("%s never becomes the local ledger, so deleting the ref mends it", async ([, cause, damage]) => {
+  const { sam, remote } = await team();
+  await sam.claim("add", "a.ts");
+  await damage(remote);
+  expect(await sam.claim("add", "b.ts")).toExit(3, cause);
+  await remote.sh(`git update-ref -d ${LEDGER}`);
+  expect(await sam.claim("add", "c.ts")).toExit(0, "has been restored");
+  expect(await sam.holdings()).toEqual(["sam a.ts", "sam c.ts"]);
+});
 
 test("others' text reaches the terminal only as text", async () => {
   const { sam, remote } = await team();
