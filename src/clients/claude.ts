@@ -3,6 +3,8 @@ import { sessionOf } from "./session.js";
 
 const EVENTS = new Map<string | undefined, ClientEvent["kind"]>([
   ["PreToolUse", "before-tool"],
+  ["PostToolUse", "after-tool"],
+  ["PostToolUseFailure", "after-tool"],
   ["SessionStart", "session-start"],
   ["SessionEnd", "session-end"],
 ]);
@@ -20,6 +22,7 @@ export const claude: Adapter = {
         session: id
           ? sessionOf("claude", id, textAt(payload, "agent_id"), textAt(payload, "agent_type"))
           : undefined,
+        command: textAt(payload, "tool_name") === "Bash" ? textAt(payload.tool_input, "command") : undefined,
         writes: path && WRITERS.test(textAt(payload, "tool_name") ?? "") ? [path] : [],
       }
     );

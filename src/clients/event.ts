@@ -2,11 +2,17 @@ import type { Session } from "../local/identity.js";
 
 /** What a client's hook reports, in our words. */
 export interface ClientEvent {
-  readonly kind: "before-tool" | "session-start" | "session-end";
+  readonly kind: "before-tool" | "after-tool" | "session-start" | "session-end";
   readonly cwd: string;
   readonly session: Session | undefined;
-  /** The files that the tool would write, absolute or from `cwd`. */
+  /** The files that the tool writes, absolute or from `cwd`. */
   readonly writes: readonly string[];
+  /** The shell command that the tool runs in `cwd`. */
+  readonly command?: string | undefined;
+  /** The call, when the tool is one of our own MCP server's. */
+  readonly mcp?: { readonly tool: string; readonly input: unknown } | undefined;
+  /** The client drops context that is given at this event, so it has to wait for a later one. */
+  readonly deaf?: boolean | undefined;
 }
 
 export interface Answer {
