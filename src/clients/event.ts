@@ -7,6 +7,8 @@ export interface ClientEvent {
   readonly session: Session | undefined;
   /** The files that the tool writes, absolute or from `cwd`. */
   readonly writes: readonly string[];
+  /** The client takes a relative path that does not exist for the one file whose path ends that way. */
+  readonly bySuffix?: boolean | undefined;
   /** The shell command that the tool runs in `cwd`. */
   readonly command?: string | undefined;
   /** The call, when the tool is one of our own MCP server's. */
@@ -32,7 +34,22 @@ export interface Adapter {
   reply(answer: Answer, payload: Payload): object | undefined;
 }
 
+export function fieldAt(value: unknown, key: string): unknown {
+  return (value as Payload | null | undefined)?.[key];
+}
+
 export function textAt(value: unknown, key: string): string | undefined {
-  const found = (value as Payload | null | undefined)?.[key];
+  const found = fieldAt(value, key);
   return typeof found === "string" && found ? found : undefined;
+}
+
+/** The paths under any of these keys. */
+export function pathsAt(value: unknown, ...keys: string[]): string[] {
+  return keys.flatMap((key) => textAt(value, key) ?? []);
+}
+
+/** Each client joins server and tool its own way: `mcp__git-claim__check`, `git-claim-check` and so on. */
+export function mcpCall(name: string, input: unknown): ClientEvent["mcp"] {
+  const tool = /^(?:mcp__?)?git[-_]claim(?:__|[-_])(\w+)$/.exec(name)?.[1];
+  return tool ? { tool, input } : undefined;
 }

@@ -3,14 +3,26 @@ import type { Environment } from "../git/run.js";
 import type { Session } from "../local/identity.js";
 
 /** A client's ids as identity segments: short, safe to print, and the same in a hook and in a shell. */
-export function sessionOf(client: string, session: string, subagent?: string, role = "agent"): Session {
+export function sessionOf(
+  client: string,
+  session?: string,
+  subagent?: string,
+  role = "agent",
+): Session | undefined {
+  if (!session) return undefined;
   return { session: segment(client, session), subagent: subagent ? segment(role, subagent) : undefined };
 }
 
 /** The sessions that a shell's variables name. Nested clients pass on each other's, so there may be several. */
 export function sessionsIn(env: Environment): Session[] {
-  const { CLAUDE_CODE_SESSION_ID: claude } = env;
-  return claude ? [sessionOf("claude", claude)] : [];
+  const { CODEX_THREAD_ID: thread, CODEX_SESSION_ID: root = thread } = env;
+  return [
+    sessionOf("claude", env.CLAUDE_CODE_SESSION_ID),
+    sessionOf("codex", root, thread === root ? undefined : thread),
+    sessionOf("copilot", env.COPILOT_AGENT_SESSION_ID),
+    sessionOf("cursor", env.CURSOR_CONVERSATION_ID),
+    sessionOf("opencode", env.GIT_CLAIM_OPENCODE_SESSION, env.GIT_CLAIM_OPENCODE_SUBAGENT),
+  ].filter((session) => session !== undefined);
 }
 
 function segment(kind: string, id: string): string {

@@ -1,37 +1,50 @@
-import { readFileSync, writeSync } from "node:fs";
+import { writeSync } from "node:fs";
 import { answerEvent } from "../actions/client-event.js";
-import { claude } from "../clients/claude.js";
+import { adapterFor, CLIENT_HOOKS } from "../clients/adapters.js";
 import type { Adapter, Answer, Payload } from "../clients/event.js";
 import { asClaimError } from "../errors.js";
 import { quoted, shown } from "../text.js";
+import { readPayload, writeWhole } from "./stdio.js";
 
-const ADAPTERS = new Map<string, Adapter>([["claude", claude]]);
 /** A client that times a hook out lets the edit through without a word, so we give up first. */
 const TIME_LIMIT = 2800;
 
 /** Answers an agent client's hook. Any fault of ours lets the tool run, and says so. */
 export async function runClientHook(name: string, args: readonly string[]): Promise<void> {
-  const adapter = ADAPTERS.get(name);
-  if (!adapter) {
-    const known = ["pre-commit", "pre-push", "pre-receive", ...ADAPTERS.keys()].join(", ");
+  const hook = CLIENT_HOOKS.find((known) => known === name);
+  if (!hook) {
+    const known = ["pre-commit", "pre-push", "pre-receive", ...CLIENT_HOOKS].join(", ");
     writeSync(2, `claim: error: there is no hook ${quoted(name, 40)}\nhint: the hooks are ${known}\n`);
     process.exitCode = 1;
     return;
   }
   let payload: Payload = {};
-  const finish = (answer: Answer): void => {
-    const reply = adapter.reply(answer, payload);
-    if (reply) writeSync(1, `${JSON.stringify(reply)}\n`);
-    process.exit(0);
+  const adapter = (): Promise<Adapter> => adapterFor(hook, payload, process.env);
+  const work = async (): Promise<Answer> => {
+    payload = await readPayload();
+    return decide(await adapter(), payload, args.includes("--user"));
   };
-  const unknown = (cause: string): void =>
-    finish({ context: `claim: coordination unknown: ${shown(cause, 400)}` });
-  setTimeout(() => unknown("the guard ran out of time"), TIME_LIMIT - process.uptime() * 1000);
-  try {
-    payload = JSON.parse(readFileSync(0, "utf8").trim()) ?? {};
-    const event = adapter.read(payload);
-    finish(event ? await answerEvent(event, { env: process.env, everywhere: args.includes("--user") }) : {});
-  } catch (error) {
-    unknown(asClaimError(error).message);
-  }
+  const answer = await Promise.race([work(), strayFault()]).catch(
+    (error): Answer => ({
+      context: `claim: coordination unknown: ${shown(asClaimError(error).message, 400)}`,
+    }),
+  );
+  const reply = (await adapter()).reply(answer, payload);
+  if (reply) await writeWhole(`${JSON.stringify(reply)}\n`);
+  process.exit(0);
+}
+
+async function decide(adapter: Adapter, payload: Payload, everywhere: boolean): Promise<Answer> {
+  const { env } = process;
+  let event = adapter.read(payload);
+  if (event?.bySuffix) event = await (await import("../actions/by-suffix.js")).resolveSuffixes(event, env);
+  return event ? answerEvent(event, { env, everywhere }) : {};
+}
+
+/** Rejects when time is up, or on an error that nothing awaits. */
+function strayFault(): Promise<never> {
+  return new Promise((_, reject) => {
+    process.on("uncaughtException", reject);
+    setTimeout(() => reject(new Error("the guard ran out of time")), TIME_LIMIT - process.uptime() * 1000);
+  });
 }

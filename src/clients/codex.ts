@@ -1,0 +1,25 @@
+import { kindNamed, nestedReply } from "./claude-dialect.js";
+import { type Adapter, mcpCall, textAt } from "./event.js";
+import { patchedPaths } from "./patch.js";
+import { sessionOf } from "./session.js";
+
+export const adapter: Adapter = {
+  read(payload) {
+    const text = (key: string): string | undefined => textAt(payload, key);
+    const kind = kindNamed(text("hook_event_name"));
+    if (!kind || payload.tool_target_is_remote === true) return undefined;
+    const tool = text("tool_name") ?? "";
+    const command = textAt(payload.tool_input, "command");
+    const failed = /^Exit code: [^0]/.test(text("tool_response") ?? "");
+    return {
+      kind,
+      cwd: text("cwd") ?? ".",
+      // Without the subagent's type, which its shell does not know.
+      session: sessionOf("codex", text("session_id"), text("agent_id")),
+      writes: tool === "apply_patch" && !failed ? patchedPaths(command) : [],
+      command: tool === "Bash" ? command : undefined,
+      mcp: mcpCall(tool, payload.tool_input),
+    };
+  },
+  reply: nestedReply,
+};
