@@ -6,6 +6,7 @@ import { machineName } from "../local/checkout.js";
 import { type Identity, identify, type Session } from "../local/identity.js";
 import { endedSessions, innermostSession } from "../local/sessions.js";
 import type { Actor } from "../rules/operation.js";
+import { type Occasion, shellCaller } from "./find-caller.js";
 import { realLocation } from "./real-location.js";
 
 /** How a front end was called. */
@@ -13,8 +14,10 @@ export interface Invocation {
   readonly cwd: string;
   readonly env: Environment;
   readonly as?: string | undefined;
-  /** The session that a client's payload names. Without it, the environment's. */
-  readonly session?: Session | undefined;
+  /** The session, where the front end knows it; null for none. Without it, the shell's. */
+  readonly session?: Session | null | undefined;
+  /** Lets the shell's session be narrowed to the agent whose pre-tool hook announced this. */
+  readonly occasion?: Occasion | undefined;
   readonly interactive?: boolean;
 }
 
@@ -27,15 +30,17 @@ export interface Workspace {
   readonly me: Identity;
 }
 
-export async function openWorkspace({ cwd, env, as, session, interactive }: Invocation): Promise<Workspace> {
+export async function openWorkspace(invocation: Invocation): Promise<Workspace> {
+  const { cwd, env, as, interactive } = invocation;
   const repo = await openRepository({ root: cwd, env, interactive: interactive ?? false });
+  const session = await sessionBehind(repo, invocation);
   let me: Identity | undefined;
   return {
     repo,
     root: repo.root,
     cwd: realLocation(cwd),
     get me(): Identity {
-      me ??= identify(repo, { env, as, session: session ?? innermostSession(repo, sessionsIn(env)) });
+      me ??= identify(repo, { env, as, session });
       return me;
     },
   };
@@ -52,4 +57,12 @@ export async function actorOf({ repo, me }: Workspace): Promise<Actor> {
     email: gitUser(repo).email.slice(0, 200),
     branch: await currentBranch(repo),
   };
+}
+
+async function sessionBehind(
+  repo: Repository,
+  { session, occasion }: Invocation,
+): Promise<Session | undefined> {
+  if (session !== undefined) return session ?? undefined;
+  return occasion ? shellCaller(repo, occasion) : innermostSession(repo, sessionsIn(repo.env));
 }

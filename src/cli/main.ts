@@ -15,6 +15,7 @@ export async function runCli(args: readonly string[]): Promise<void> {
       cwd: process.cwd(),
       env: process.env,
       as: flags.as as string | undefined,
+      occasion: { args },
       interactive: !json && isatty(0),
     };
     const workspace = async () => (await import("../actions/workspace.js")).openWorkspace(invocation);

@@ -16,7 +16,7 @@ export async function runGitHook(name: string, args: readonly string[]): Promise
   try {
     // Read to the end whatever happens, or git's write would fail.
     const input = name === "pre-commit" || process.stdin.isTTY ? "" : await text(process.stdin);
-    ws = await openWorkspace({ cwd: process.cwd(), env: process.env });
+    ws = await openWorkspace({ cwd: process.cwd(), env: process.env, occasion: { hook: name } });
     const result = await guard(ws, name, args, input);
     if (result) print([...result.notices.map(noticeLine), ...(result.ok ? [] : refusalLines(result))]);
     return result?.ok === false ? REFUSE : PASS;

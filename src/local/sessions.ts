@@ -18,6 +18,14 @@ export function endSession(location: Location, { session }: Session): void {
   writeJson(statePath(location, "ended", session), {});
 }
 
+export function hasStarted(location: Location, session: string): boolean {
+  return existsSync(statePath(location, "started", session));
+}
+
+export function hasEnded(location: Location, session: string): boolean {
+  return existsSync(statePath(location, "ended", session));
+}
+
 /** A client started from another inherits its variables, so the one that started last is speaking. */
 export function innermostSession(location: Location, candidates: readonly Session[]): Session | undefined {
   const age = ({ session }: Session): number => ageOf(statePath(location, "started", session));
@@ -43,17 +51,17 @@ export function localHolder(
   let holder = claim.owner;
   if (!asker.checkout || !isWithin(holder, standsFor(asker.checkout))) return { holder, ended: false };
   const depth = standsFor(asker.checkout).split("/").length;
-  const hasEnded = (identity: string): boolean => {
+  const isOver = (identity: string): boolean => {
     const session = identity.split("/")[depth];
-    return /^\w[\w-]*$/.test(session ?? "") && existsSync(statePath(location, "ended", session ?? ""));
+    return /^\w[\w-]*$/.test(session ?? "") && hasEnded(location, session ?? "");
   };
   for (let turn = 0; ; turn++) {
     const file = statePath(location, "adopted", `${claim.id}.${turn}`);
-    if (adopt && asker.session && !existsSync(file) && hasEnded(holder) && !isWithin(asker.id, holder)) {
+    if (adopt && asker.session && !existsSync(file) && isOver(holder) && !isWithin(asker.id, holder)) {
       createJson(file, { from: holder, to: asker.id });
     }
     const adoption = readJson<{ from: string; to: string }>(file);
-    if (!adoption) return { holder, ended: hasEnded(holder) };
+    if (!adoption) return { holder, ended: isOver(holder) };
     if (adoption.from === holder) holder = adoption.to;
   }
 }
