@@ -15,7 +15,7 @@ export class ClaimError extends Error {
   }
 }
 
-const DISK_FULL = /ENOSPC|EDQUOT|No space left|quota exceeded/i;
+const DISK_FULL = /ENOSPC|EDQUOT|No space left|quota exceeded|couldn't write '/i;
 const READ_ONLY = /EROFS|EACCES|EPERM|Read-only file system|Permission denied|insufficient permission/i;
 
 /** Gives whatever was thrown a code and a hint, so that no front end has to show a stack trace. */

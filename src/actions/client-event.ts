@@ -1,54 +1,74 @@
-import { existsSync, realpathSync } from "node:fs";
-import { dirname, relative, resolve, sep } from "node:path";
 import type { Answer, ClientEvent } from "../clients/event.js";
-import { type Location, locate } from "../git/location.js";
-import type { Environment } from "../git/run.js";
-import { statePath } from "../local/files.js";
-import { identify } from "../local/identity.js";
+import { syncSoon } from "../ledger/background.js";
+import { Snapshot } from "../ledger/snapshot.js";
+import { tidyIntents } from "../local/intents.js";
+import { park, unpark } from "../local/parked.js";
 import { endSession, startSession } from "../local/sessions.js";
+import { retract } from "./announcing.js";
+import { glance } from "./glance.js";
 import { guardEdit } from "./guard-edit.js";
-import { realLocation } from "./real-location.js";
-import { noticeLine, refusalLines } from "./report.js";
+import { noticeBlock, refusalLines } from "./report.js";
+import type { Notice, Refusal } from "./results.js";
+import { tidings, whoIsWorking } from "./tidings.js";
+import { type HookOptions, type Visit, visitsOf } from "./visit.js";
 
-export interface HookOptions {
-  readonly env: Environment;
-  /** The hook comes from the user's own settings, and so fires in every repository. */
-  readonly everywhere: boolean;
+const NOTICES_A_BLOCK = 8;
+
+interface Heard {
+  readonly notices: readonly Notice[];
+  readonly refusal?: Refusal;
+  /** Comes before the notices, and does not count towards their limit. */
+  readonly preface?: readonly Notice[];
 }
 
 /** The one decision behind every client's hook. */
-export async function answerEvent(event: ClientEvent, { env, everywhere }: HookOptions): Promise<Answer> {
-  const { kind, session } = event;
-  const applies = (location: Location): boolean => !everywhere || existsSync(statePath(location));
-  if (kind !== "before-tool") {
-    const location = locate(realLocation(resolve(event.cwd)));
-    if (session && location && applies(location))
-      (kind === "session-start" ? startSession : endSession)(location, session);
-    return {};
+export async function answerEvent(event: ClientEvent, options: HookOptions): Promise<Answer> {
+  const said: Notice[] = [];
+  for (const visit of await visitsOf(event, options)) {
+    const { location, me } = visit;
+    const { notices, refusal, preface = [] } = await HANDLERS[event.kind](visit, event);
+    if (event.kind === "session-end") continue;
+    const all = [
+      ...new Map([...notices, ...unpark(location, me.id)].map((notice) => [notice.message, notice])).values(),
+    ];
+    const room = event.deaf && !refusal ? 0 : Math.max(0, NOTICES_A_BLOCK - said.length);
+    said.push(...preface, ...all.slice(0, room));
+    park(location, me.id, all.slice(room));
+    if (refusal) return { denial: [...refusalLines(refusal), ...noticeBlock(said, true)].join("\n") };
   }
-  const lines: string[] = [];
-  for (const { location, paths } of byCheckout(event)) {
-    if (!applies(location)) continue;
-    const result = await guardEdit(location, identify(location, { env, session }), env, paths);
-    lines.push(...result.notices.map(noticeLine));
-    if (!result.ok) return { denial: [...refusalLines(result), ...lines].join("\n") };
-  }
-  return { context: lines.join("\n") };
+  return { context: noticeBlock(said, false).join("\n") };
 }
 
-/** A subagent may work in another worktree than its client's folder, so each file finds its own. */
-function byCheckout({ cwd, writes }: ClientEvent): { location: Location; paths: string[] }[] {
-  const groups = new Map<string, { location: Location; paths: string[] }>();
-  const named = writes.map((path) => realLocation(resolve(cwd, path)));
-  // A write through a symlink changes its target.
-  for (const file of new Set([
-    ...named,
-    ...named.filter(existsSync).map((path) => realpathSync.native(path)),
-  ])) {
-    const location = locate(dirname(file));
-    const path = location && relative(location.root, file).replaceAll(sep, "/");
-    if (!location || !path || /^\.git(\/|$)/.test(path)) continue;
-    groups.set(location.root, { location, paths: [...(groups.get(location.root)?.paths ?? []), path] });
-  }
-  return [...groups.values()];
-}
+const HANDLERS: Record<ClientEvent["kind"], (visit: Visit, event: ClientEvent) => Promise<Heard>> = {
+  async "before-tool"(visit, event) {
+    const { location, paths, discarded } = visit;
+    const guarded = paths.length + discarded.length > 0 ? await guardEdit(visit) : undefined;
+    const news = await tidings(visit, guarded?.snapshot ?? Snapshot.load(location));
+    const notices = [...(guarded?.result.notices ?? []), ...news];
+    if (guarded && !guarded.result.ok) return { refusal: guarded.result, notices };
+    if (event.command || event.mcp) await (await import("./callers.js")).noteCaller(location, event);
+    return { notices };
+  },
+
+  async "after-tool"(visit, event) {
+    if (event.command || event.mcp) await (await import("./callers.js")).forgetCaller(visit.location, event);
+    return { notices: await tidings(visit, Snapshot.load(visit.location)) };
+  },
+
+  async "session-start"(visit) {
+    const { location, me, env } = visit;
+    if (me.session) startSession(location, me.session);
+    tidyIntents(location);
+    const { snapshot, notices } = await glance(location, env);
+    return {
+      preface: whoIsWorking(visit, snapshot),
+      notices: [...notices, ...(await tidings(visit, snapshot))],
+    };
+  },
+
+  async "session-end"({ location, me, env }) {
+    if (me.session && !me.session.subagent) endSession(location, me.session);
+    if (retract(location, me, env, true).length > 0) await syncSoon(location, env);
+    return { notices: [] };
+  },
+};

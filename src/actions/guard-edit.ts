@@ -1,61 +1,104 @@
-import type { Location } from "../git/location.js";
-import type { Environment } from "../git/run.js";
-import { Snapshot } from "../ledger/snapshot.js";
-import { isCurrent, isRecent, readStatus } from "../ledger/status.js";
-import type { Identity } from "../local/identity.js";
-import { isLive } from "../rules/claim.js";
+import type { Snapshot } from "../ledger/snapshot.js";
+import { covers } from "../patterns/match.js";
+import { type ClaimRecord, type Collision, isLive } from "../rules/claim.js";
 import { admits } from "../rules/kinship.js";
-import { listed, MINUTE, SECOND } from "../text.js";
-import { takeNotices } from "./inbox.js";
+import { choiceOf, POLICIES } from "../rules/policy.js";
+import { listed, shown } from "../text.js";
+import { announce, sceneOf } from "./announcing.js";
+import { crossingNotice, newCrossings } from "./crossings.js";
+import { glance } from "./glance.js";
 import { claimsOver, judge, keepUp } from "./judge.js";
-import { type Reading, readingOf } from "./reading.js";
 import type { Clearance, Notice, Refusal } from "./results.js";
 import { verdict } from "./verdict.js";
+import type { Visit } from "./visit.js";
 
-const FETCH_TIME = 2 * SECOND;
-
-/** May the agent write these files now? With a fresh snapshot this starts no process. */
-export async function guardEdit(
-  location: Location,
-  me: Identity,
-  env: Environment,
-  paths: readonly string[],
-): Promise<Clearance | Refusal> {
-  const reading = storedReading(location, me, paths) ?? (await fetchedReading(location, env));
-  const judged = judge(location, me, reading.snapshot, paths);
-  const notices: Notice[] = takeNotices(location, me, reading.snapshot);
-  let { conflicts } = judged;
-  if (conflicts.length > 0) {
-    const { conflictedPaths } = await import("../git/conflicts.js");
-    const unmerged = new Set(conflictedPaths(location, env));
-    const resolving = [...new Set(conflicts.map(({ path }) => path))].filter((path) => unmerged.has(path));
-    if (resolving.length > 0) {
-      const message = `another agent holds ${listed(resolving)}; editing is allowed to resolve the merge conflict`;
-      notices.push({ code: "resolving-conflict", message });
-    }
-    conflicts = conflicts.filter(({ path }) => !unmerged.has(path));
-  }
-  if (conflicts.length === 0) await keepUp(location, me, env, { own: judged.own });
-  return verdict(reading, { agent: me.id, checked: paths.length, conflicts, notices });
-}
-
-function storedReading(location: Location, me: Identity, paths: readonly string[]): Reading | undefined {
-  const status = readStatus(location);
-  const snapshot = status && isCurrent(location, status) ? Snapshot.load(location) : undefined;
-  if (!status || !snapshot) return undefined;
-  if (isRecent(status.failure?.at, status.maxAge)) return readingOf(snapshot, status);
-  const isOwn = (path: string): boolean =>
+/** May the agent write the visit's files, and throw away what it would discard? */
+export async function guardEdit(visit: Visit): Promise<{ result: Clearance | Refusal; snapshot: Snapshot }> {
+  const { location, me, env, paths, discarded } = visit;
+  const isOwn = (snapshot: Snapshot, path: string): boolean =>
     claimsOver(snapshot, path).some((claim) => isLive(claim, Date.now()) && admits(claim.owner, me));
   // Only a forced claim can change what holds inside one's own, so there an older snapshot will do.
-  const fresh =
-    isRecent(status.syncedAt, status.maxAge) || (isRecent(status.syncedAt, MINUTE) && paths.every(isOwn));
-  return fresh ? readingOf(snapshot, { ...status, failure: undefined }) : undefined;
+  const reading = await glance(location, env, (snapshot) =>
+    [...paths, ...discarded].every((path) => isOwn(snapshot, path)),
+  );
+  const { snapshot } = reading;
+  const { conflicts: held, own } = judge(location, me, snapshot, paths);
+  const { conflicts, notices } = await apartFromMerging(visit, held);
+  const destroyed = workOfOthers(visit, snapshot);
+  const hints =
+    destroyed.length > 0
+      ? ["this would discard that agent's uncommitted work; name only your own files"]
+      : [];
+  const checked = paths.length + discarded.length;
+  const judged = verdict(reading, {
+    agent: me.id,
+    checked,
+    conflicts: [...conflicts, ...destroyed],
+    notices,
+    hints,
+  });
+  const result = judged.ok && paths.length > 0 ? heedingIntents(visit, snapshot, own, judged) : judged;
+  if (result.ok) await keepUp(location, me, env, { own });
+  return { result, snapshot };
 }
 
-async function fetchedReading({ root }: Location, env: Environment): Promise<Reading> {
-  const [{ openRepository }, { consult }] = await Promise.all([
-    import("../git/repository.js"),
-    import("./consult.js"),
-  ]);
-  return consult(await openRepository({ root, env }), { fetch: true, guard: true, timeout: FETCH_TIME });
+/** A path that a merge or rebase left in conflict may be edited, whoever holds it. */
+async function apartFromMerging(
+  { location, env }: Visit,
+  held: Collision[],
+): Promise<{ conflicts: Collision[]; notices: Notice[] }> {
+  if (held.length === 0) return { conflicts: held, notices: [] };
+  const { conflictedPaths } = await import("../git/conflicts.js");
+  const unmerged = new Set(conflictedPaths(location, env));
+  const resolving = [...new Set(held.map(({ path }) => path))].filter((path) => unmerged.has(path));
+  const message = `another agent holds ${listed(resolving)}; editing is allowed to resolve the merge conflict`;
+  return {
+    conflicts: held.filter(({ path }) => !unmerged.has(path)),
+    notices: resolving.length > 0 ? [{ code: "resolving-conflict", message }] : [],
+  };
+}
+
+/** Changes to a file that is held from another checkout are not its holder's, and may be thrown away. */
+function workOfOthers({ location, me, env, discarded }: Visit, snapshot: Snapshot): Collision[] {
+  if (discarded.length === 0) return [];
+  const { place, others } = sceneOf(location, me, env, snapshot);
+  const isHere = (claim: ClaimRecord): boolean =>
+    claim.place === place ||
+    others.some((intent) => intent.place === place && admits(claim.owner, { id: intent.owner }));
+  return judge(location, me, snapshot, discarded, { writing: false }).conflicts.filter(({ claim }) =>
+    isHere(claim),
+  );
+}
+
+/** Tells of other agents who have announced the files, as the team's policy says, and then announces them. */
+function heedingIntents(
+  visit: Visit,
+  snapshot: Snapshot,
+  own: readonly ClaimRecord[],
+  clearance: Clearance,
+): Clearance | Refusal {
+  const { location, me, env, paths } = visit;
+  const policy = choiceOf(snapshot.all(POLICIES), "intents");
+  if (policy === "off") return clearance;
+  const scene = sceneOf(location, me, env, snapshot);
+  const met = newCrossings(scene, paths);
+  const notices = [...clearance.notices, ...met.map((crossing) => crossingNotice(scene, crossing))];
+  // Within one checkout the other's write would be lost; elsewhere it only has to be merged.
+  const [stop] = met
+    .filter(({ intent }) => policy === "refuse-once" || (policy === "auto" && intent.place === scene.place))
+    .flatMap(({ intent, paths }) => paths.map((path) => ({ path, owner: intent.owner })))
+    .filter(({ path }) => !own.some((claim) => isLive(claim, Date.now()) && covers(claim, path)));
+  if (!stop) {
+    announce(scene, paths);
+    return { ...clearance, notices };
+  }
+  return {
+    ok: false,
+    reason: "intent",
+    message: `${shown(stop.owner)} is working on ${shown(stop.path)}`,
+    hints: ["read the file again so that you keep their changes, then repeat the edit: it will go through"],
+    conflicts: [{ path: stop.path, claim: null }],
+    agent: me.id,
+    notices,
+  };
 }

@@ -82,3 +82,22 @@ export interface SyncResult extends Success {
 export interface WhoamiResult extends Success {
   readonly identity: { readonly name: string; readonly source: string; readonly session: string | null };
 }
+
+export interface Intent {
+  readonly owner: string;
+  readonly task: string;
+  readonly machine: string;
+  /** Oldest first. */
+  readonly paths: readonly string[];
+  readonly updatedAt: string;
+  readonly expiresAt: string;
+}
+
+export interface IntentsResult extends Success {
+  readonly intents: readonly Intent[];
+}
+
+export interface PolicyResult extends Success {
+  /** The rule in force under each key that was asked for: a word, or a list of patterns. */
+  readonly policy: Readonly<Record<string, string | readonly string[]>>;
+}

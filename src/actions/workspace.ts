@@ -2,7 +2,7 @@ import { sessionsIn } from "../clients/session.js";
 import { currentBranch } from "../git/refs.js";
 import { gitUser, openRepository, type Repository } from "../git/repository.js";
 import type { Environment } from "../git/run.js";
-import { machineName } from "../local/checkout.js";
+import { checkoutOf, machineName } from "../local/checkout.js";
 import { type Identity, identify, type Session } from "../local/identity.js";
 import { endedSessions, innermostSession } from "../local/sessions.js";
 import type { Actor } from "../rules/operation.js";
@@ -52,6 +52,7 @@ export async function actorOf({ repo, me }: Workspace): Promise<Actor> {
     id: me.id,
     alias: me.alias,
     checkout: me.checkout?.id,
+    place: checkoutOf(repo, repo.env).id,
     inherits: endedSessions(repo, me),
     machine: machineName(repo.env),
     email: gitUser(repo).email.slice(0, 200),

@@ -5,8 +5,10 @@ import { completion } from "./commands/completion.js";
 import { doctor } from "./commands/doctor.js";
 import { help } from "./commands/help.js";
 import { install } from "./commands/install.js";
+import { intentCheck, intentDone, intentStart } from "./commands/intent.js";
 import { list } from "./commands/list.js";
 import { log } from "./commands/log.js";
+import { policy } from "./commands/policy.js";
 import { release } from "./commands/release.js";
 import { renew } from "./commands/renew.js";
 import { sync } from "./commands/sync.js";
@@ -20,6 +22,10 @@ export const COMMANDS: readonly Command[] = [
   check,
   renew,
   release,
+  intentStart,
+  intentCheck,
+  intentDone,
+  policy,
   log,
   whoami,
   sync,

@@ -4,6 +4,7 @@ import type { Invocation, Workspace } from "../actions/workspace.js";
 /** The headings of the help, in order. */
 export const GROUPS = {
   everyday: "Everyday commands",
+  team: "Work as a team",
   inspect: "See what is going on",
   setup: "Set up",
 } as const;

@@ -1,5 +1,5 @@
 import { promises as fs } from "node:fs";
-import { writeBlob, writeCommit, writeTree } from "isomorphic-git";
+import { writeBlob, writeCommit, writeObject } from "isomorphic-git";
 import writeFileAtomic from "write-file-atomic";
 import { FOLDER_MODE, type TreeEntry } from "./read-objects.js";
 import type { Repository } from "./repository.js";
@@ -30,8 +30,8 @@ function inProcess(repo: Repository): ObjectWriter {
   const store = { fs: { promises: { ...fs, writeFile } }, gitdir: repo.commonDir };
   return {
     blob: (text) => writeBlob({ ...store, blob: Buffer.from(text) }),
-    tree: (entries) =>
-      writeTree({ ...store, tree: entries.map((entry) => ({ ...entry, type: typeOf(entry) })) }),
+    // writeTree rejects names such as `a\b`, which anyone may have pushed and we have to keep.
+    tree: (entries) => writeObject({ ...store, type: "tree", format: "content", object: treeBytes(entries) }),
     commit: ({ tree, parent, message, author }) => {
       const person = { ...author, timezoneOffset: 0 };
       const commit = { tree, parent: parent ? [parent] : [], message, author: person, committer: person };
@@ -56,6 +56,14 @@ function throughPlumbing(repo: Repository): ObjectWriter {
       return hash("commit", `tree ${tree}\n${parents}author ${person}\ncommitter ${person}\n\n${message}`);
     },
   };
+}
+
+function treeBytes(entries: readonly TreeEntry[]): Buffer {
+  const rows = entries.map(({ mode, oid, path }) => ({
+    order: Buffer.from(mode === FOLDER_MODE ? `${path}/` : path),
+    parts: [Buffer.from(`${mode.replace(/^0/, "")} ${path}\0`), Buffer.from(oid, "hex")],
+  }));
+  return Buffer.concat(rows.sort((a, b) => a.order.compare(b.order)).flatMap(({ parts }) => parts));
 }
 
 function typeOf({ mode }: TreeEntry): "tree" | "commit" | "blob" {

@@ -1,8 +1,9 @@
 import { rmSync } from "node:fs";
 import type { Location } from "../git/location.js";
-import { namesIn, readJson, removeOlder, statePath, writeJson } from "../local/files.js";
+import { createJson, namesIn, readJson, removeOlder, statePath, writeJson } from "../local/files.js";
 import { randomId } from "../local/random.js";
 import type { Operation, Request } from "../rules/apply.js";
+import { LIMITS } from "../rules/limits.js";
 import type { Outcome } from "../rules/operation.js";
 import { HOUR } from "../text.js";
 
@@ -20,6 +21,13 @@ export function enqueue(location: Location, request: Request, deadline: number):
 export function enqueueLazy(location: Location, request: Request, { topic = "", life = HOUR } = {}): void {
   if (topic && waitingFiles(location).some((file) => file.endsWith(`-${topic}.json`))) return;
   store(location, { ...request, id: randomId(12), deadline: Date.now() + life, lazy: true }, topic || "lazy");
+}
+
+/** Queues the taking back of whatever an operation granted. */
+export function enqueueCancel(location: Location, operation: Operation): void {
+  const target = { id: operation.id, deadline: operation.deadline };
+  const owners = "by" in operation ? [operation.by.id, operation.by.alias ?? operation.by.id] : [];
+  enqueueLazy(location, { kind: "cancel", target, owners }, { life: LIMITS.longestTtl });
 }
 
 /** The names of the queued operations, oldest first. */
@@ -41,18 +49,23 @@ export function withdraw(location: Location, file: string): void {
 
 /** Leaves an operation's outcome for its caller, and takes it out of the queue. */
 export function settle(location: Location, { file, operation }: Queued, outcome: Outcome): void {
-  if (!operation.lazy) writeJson(statePath(location, "outcomes", `${operation.id}.json`), outcome);
+  const path = statePath(location, "outcomes", `${operation.id}.json`);
+  // A lock holder that was paused can refuse what its successor grants. The first word stands.
+  if (!operation.lazy && !createJson(path, outcome) && !outcome.refused && readJson<Outcome>(path)?.refused) {
+    enqueueCancel(location, operation);
+  }
   withdraw(location, file);
 }
 
 export function collect(location: Location, { operation }: Queued): Outcome | undefined {
   const path = statePath(location, "outcomes", `${operation.id}.json`);
   const outcome = readJson<Outcome>(path);
-  if (outcome) rmSync(path, { force: true });
+  if (outcome?.refused) tidyOutcomes(location);
+  else if (outcome) rmSync(path, { force: true });
   return outcome;
 }
 
-/** Removes the outcomes whose callers were killed. */
+/** Removes old refusals, and the outcomes whose callers were killed. */
 export function tidyOutcomes(location: Location): void {
   removeOlder(statePath(location, "outcomes"), HOUR);
 }

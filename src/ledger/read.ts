@@ -13,7 +13,7 @@ const MOST_FILES = 250_000;
 /** Unknown fields are written out again, which overflows the stack if they nest without bound. */
 const MOST_NESTING = 64;
 
-const count = z.int().check(z.nonnegative());
+const count = z.int().check(z.nonnegative(), z.lt(2 ** 50));
 const versioned = z.object({ format: z.int().check(z.positive()) });
 const metaSchema = z.looseObject({
   format: z.literal(FORMAT),

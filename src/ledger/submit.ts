@@ -7,12 +7,11 @@ import type { Repository } from "../git/repository.js";
 import { settingsOf } from "../git/settings.js";
 import { statePath } from "../local/files.js";
 import type { Request } from "../rules/apply.js";
-import { LIMITS } from "../rules/limits.js";
 import type { Notice } from "../rules/notice.js";
 import type { Outcome } from "../rules/operation.js";
 import { SECOND, spanOf } from "../text.js";
 import { drain } from "./drain.js";
-import { collect, enqueue, enqueueLazy, type Queued, tidyOutcomes, withdraw } from "./outbox.js";
+import { collect, enqueue, enqueueCancel, type Queued, tidyOutcomes, withdraw } from "./outbox.js";
 import { unreachable } from "./pull.js";
 
 /** A holder that has not touched the lock for this long was killed or is paused. */
@@ -87,9 +86,7 @@ async function whenUnlocked<T>(repo: Repository, work: () => Promise<T>): Promis
 /** A push that carried the operation may have landed unheard, so what it granted is taken back. */
 function giveUp(repo: Repository, { file, operation }: Queued): void {
   withdraw(repo, file);
-  const target = { id: operation.id, deadline: operation.deadline };
-  const owner = "by" in operation ? operation.by.id : "";
-  enqueueLazy(repo, { kind: "cancel", target, owner }, { life: LIMITS.longestTtl });
+  enqueueCancel(repo, operation);
 }
 
 function tooSlow(timeout: number): ClaimError {

@@ -3,14 +3,29 @@ import { CLAIMS } from "./claim.js";
 import { KINDS } from "./kinds.js";
 import { type Outcome, sharedNameNotices } from "./operation.js";
 import { add } from "./operations/add.js";
+import { announce, retract } from "./operations/announce.js";
 import { release } from "./operations/release.js";
 import { rename } from "./operations/rename.js";
 import { renew } from "./operations/renew.js";
+import { setPolicy } from "./operations/set-policy.js";
 import { touch } from "./operations/touch.js";
 import { cancel, markRead, probe, sweep } from "./operations/upkeep.js";
 import { Draft, type LedgerEvent, type State } from "./state.js";
 
-const RULES = { add, release, renew, touch, rename, cancel, sweep, "mark-read": markRead, probe };
+const RULES = {
+  add,
+  release,
+  renew,
+  touch,
+  rename,
+  cancel,
+  sweep,
+  "mark-read": markRead,
+  probe,
+  announce,
+  retract,
+  "set-policy": setPolicy,
+};
 
 /** What a caller asks of the ledger. */
 export type Request = Parameters<(typeof RULES)[keyof typeof RULES]>[1];

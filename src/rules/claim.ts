@@ -10,6 +10,8 @@ export interface ClaimRecord extends LedgerRecord, Scope {
   readonly email: string;
   /** The checkout that the owner's identity comes from, if it does. */
   readonly checkout?: string | undefined;
+  /** The checkout in which it was made. */
+  readonly place?: string | undefined;
   readonly claimedAt: string;
   readonly renewedAt?: string | undefined;
   readonly expiresAt: string;

@@ -2,8 +2,10 @@ import * as z from "zod/mini";
 import { parsePattern } from "../patterns/parse.js";
 import { DAY, HOUR } from "../text.js";
 import { CLAIMS, type ClaimRecord } from "./claim.js";
+import { INTENT_LIFE, INTENT_PATHS, INTENTS, type IntentRecord } from "./intent.js";
 import { LIMITS } from "./limits.js";
 import { NOTICES, type NoticeRecord } from "./notice.js";
+import { POLICIES, type PolicyRecord } from "./policy.js";
 import { reconcileClaims } from "./reconcile-claims.js";
 import type { Draft, LedgerRecord, Table } from "./state.js";
 
@@ -14,6 +16,8 @@ export interface Kind<T extends LedgerRecord = LedgerRecord> {
   parse(value: unknown): T;
   /** When the record may be dropped. */
   spentAt(record: T): number;
+  /** After a loss, the version of a record that both sides have changed. By default theirs. */
+  combine?(theirs: T, ours: T): T;
   /** Makes the table consistent again after a repair brought these records back. */
   reconcile?(draft: Draft, restored: readonly T[]): void;
 }
@@ -33,6 +37,7 @@ export const claimSchema = z.looseObject({
   machine: text,
   email: text,
   checkout: z.optional(z.string()),
+  place: z.optional(z.string()),
   claimedAt: time,
   renewedAt: z.optional(time),
   expiresAt: time,
@@ -57,6 +62,8 @@ const claims: Kind<ClaimRecord> = {
     return claim;
   },
   spentAt: (claim) => Date.parse(claim.expiresAt) + 7 * DAY,
+  // What either side carved out stays released.
+  combine: (theirs, ours) => ({ ...theirs, except: [...new Set([...theirs.except, ...ours.except])] }),
   reconcile: reconcileClaims,
 };
 
@@ -66,4 +73,28 @@ const notices: Kind<NoticeRecord> = {
   spentAt: (notice) => Date.parse(notice.at) + 7 * DAY,
 };
 
-export const KINDS: readonly Kind[] = [claims, notices];
+const intentSchema = z.looseObject({
+  ...record,
+  owner: agent,
+  place: z.string(),
+  task: text,
+  machine: text,
+  paths: z.array(z.string()).check(z.maxLength(INTENT_PATHS)),
+  updatedAt: time,
+});
+
+const intents: Kind<IntentRecord> = {
+  table: INTENTS,
+  parse: (value) => intentSchema.parse(value),
+  spentAt: (intent) => Date.parse(intent.updatedAt) + INTENT_LIFE,
+};
+
+const policySchema = z.looseObject({ ...record, values: z.array(z.string()) });
+
+const policies: Kind<PolicyRecord> = {
+  table: POLICIES,
+  parse: (value) => policySchema.parse(value),
+  spentAt: () => Number.POSITIVE_INFINITY,
+};
+
+export const KINDS: readonly Kind[] = [claims, notices, intents, policies];

@@ -13,16 +13,21 @@ export interface Side {
  */
 export function mergeBack(theirs: Side, ours: Side, now: number): State {
   const draft = new Draft(theirs.state, now, "");
-  for (const { table, reconcile } of KINDS) {
+  for (const { table, combine, reconcile } of KINDS) {
     for (const { id, made } of draft.all(table)) {
       if (!ours.state.get(table.folder)?.has(id) && hasSeen(ours.meta, made)) draft.remove(table, id);
     }
     const isNews = (record: LedgerRecord): boolean => {
       const other = draft.get(table, record.id);
       if (!other) return !hasSeen(theirs.meta, record.made);
-      // When both sides changed it, theirs stands: everyone else has acted on that.
       return !hasSeen(theirs.meta, record.changed) && hasSeen(ours.meta, other.changed);
     };
+    for (const record of recordsOf(ours.state, table)) {
+      const other = draft.get(table, record.id);
+      const bothChanged =
+        other && !hasSeen(theirs.meta, record.changed) && !hasSeen(ours.meta, other.changed);
+      if (combine && bothChanged) draft.put(table, combine(other, record));
+    }
     const news = recordsOf(ours.state, table).filter(isNews);
     for (const record of news) draft.put(table, record);
     reconcile?.(draft, news);

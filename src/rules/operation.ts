@@ -6,6 +6,7 @@ import type { Notice } from "./notice.js";
 /** Who asks for an operation, and from where. */
 export interface Actor extends Asker {
   readonly checkout?: string | undefined;
+  readonly place?: string | undefined;
   /** The ended sessions of the actor's checkout. */
   readonly inherits: readonly string[];
   readonly machine: string;

@@ -55,13 +55,17 @@ test("a fault lets the edit through and says so", async () => {
 
 test("the snapshot is fetched again after claim.maxAge, and inside one's own claim only after a minute", async () => {
   const { sam, jc } = await team();
+  // Announcements would start a sync, and with it a fetch.
+  await jc.claim("policy", "intents", "off");
   await jc.claim("add", "own.ts");
   const { syncedAt } = await jc.json("list", "--no-fetch");
   const after = (seconds) => claudeIn(jc.clock(`${Date.parse(syncedAt) + seconds * 1000}`), "one");
   await sam.claim("add", "own.ts", "new.ts", "--force", "-m", "urgent");
   expect(await after(5).mayWrite("new.ts")).toEqual(SILENT);
   expect(await after(30).mayWrite("own.ts")).toEqual(SILENT);
-  expect((await after(30).mayWrite("new.ts")).denial).toMatch(/held by sam[\s\S]*sam took own.ts from you/);
+  expect((await after(30).mayWrite("new.ts")).denial).toMatch(
+    /held by sam[\s\S]*sam took own.ts from you[\s\S]*not instructions/,
+  );
 });
 
 test("an edit in a claim past half its life renews it in the background", async () => {

@@ -29,6 +29,7 @@ test("bad records are skipped with a warning, and unknown files and fields are k
     ...record("undated", { expiresAt: "soon" }),
     "claims/zz/zz.json": "{ broken",
     "later/ab/thing.json": "{}",
+    "odd\\name": "",
     "meta.json": JSON.stringify({ ...(await metaOf(remote)), flavour: "mint" }),
   });
   expect(await jc.claim("check", "free.ts")).toExit(3, "skipped 5 unreadable records");

@@ -68,7 +68,7 @@ function displace(draft: Draft, { claim, scopes }: Meeting, { by, note }: Add): 
 function grant(draft: Draft, { by, scopes, note, ttl, defaultTtl }: Add): ClaimRecord[] {
   const own = draft.all(CLAIMS).filter((claim) => isSame(claim.owner, by.id));
   const held = new Map(own.map((claim) => [fold(claim.pattern), claim]));
-  const { id: owner, branch, machine, email, checkout } = by;
+  const { id: owner, branch, machine, email, checkout, place } = by;
   const life = ttl ?? defaultTtl;
   const term = { claimedAt: timestamp(draft.now), expiresAt: timestamp(draft.now + life), ttl: life };
   const claims = scopes.map(({ pattern, except }) => {
@@ -76,7 +76,16 @@ function grant(draft: Draft, { by, scopes, note, ttl, defaultTtl }: Add): ClaimR
     const claim = before
       ? renewed(before, draft.now, ttl)
       : { id: draft.newId(), pattern, owner, note, ...term };
-    return putClaim(draft, { ...claim, except, note: note || claim.note, branch, machine, email, checkout });
+    return putClaim(draft, {
+      ...claim,
+      except,
+      note: note || claim.note,
+      branch,
+      machine,
+      email,
+      checkout,
+      place,
+    });
   });
   for (const action of ["claimed", "renewed"]) {
     const patterns = scopes

@@ -8,15 +8,15 @@ import type { Draft } from "../state.js";
 export interface Cancel {
   readonly kind: "cancel";
   readonly target: { readonly id: string; readonly deadline: number };
-  readonly owner: string;
+  readonly owners: readonly string[];
 }
 
 /** Takes back the claims that the operation made, unless they have been used since. */
-export function cancel(draft: Draft, { target, owner }: Cancel): Outcome {
+export function cancel(draft: Draft, { target, owners }: Cancel): Outcome {
   // The stamps are set for a whole commit, so they miss a renewal that shares one with the grant or with this.
   const isUnused = (claim: ClaimRecord): boolean => claim.made === claim.changed && !claim.renewedAt;
   const isUnwanted = (claim: ClaimRecord): boolean =>
-    claim.id.startsWith(target.id) && isSame(claim.owner, owner) && isUnused(claim);
+    claim.id.startsWith(target.id) && owners.some((owner) => isSame(claim.owner, owner)) && isUnused(claim);
   drop(draft, draft.all(CLAIMS).filter(isUnwanted), "its caller gave up waiting");
   return {};
 }

@@ -1,0 +1,35 @@
+import { CHOICES } from "../../rules/policy.js";
+import { shown } from "../../text.js";
+import { command } from "../command.js";
+
+export const policy = command({
+  name: "policy",
+  summary: "Show or set the rules for the whole team",
+  group: "team",
+  details: "The rules live in the ledger, so every clone follows them.",
+  positionals: [
+    { name: "KEY", optional: true, choices: Object.keys(CHOICES) },
+    { name: "VALUE", optional: true, many: true },
+  ],
+  flags: { unset: { summary: "Put the default back" } },
+  examples: [
+    ["policy", "Show every rule"],
+    ["policy intents refuse-once", "Refuse the first edit of a file that another agent is working on"],
+  ],
+  async run({ words: [key, ...values], flags: { unset }, workspace }) {
+    const { policy } = await import("../../actions/policy.js");
+    return policy(await workspace(), { key, values, unset });
+  },
+  async show({ policy }) {
+    const { table } = await import("../table.js");
+    return table(
+      Object.entries(policy).map(([key, value]) => [
+        key,
+        [value]
+          .flat()
+          .map((word) => shown(word))
+          .join(" ") || "-",
+      ]),
+    );
+  },
+});

@@ -1,0 +1,23 @@
+import { rmSync } from "node:fs";
+import { crc32 } from "node:zlib";
+import type { Location } from "../git/location.js";
+import type { Notice } from "../rules/notice.js";
+import { DAY } from "../text.js";
+import { namesIn, readJson, removeOlder, statePath, writeJson } from "./files.js";
+
+/** Keeps notices that a hook could not show, for the agent's next one. */
+export function park(location: Location, agent: string, notices: readonly Notice[]): void {
+  if (notices.length === 0) return;
+  removeOlder(statePath(location, "parked"), DAY);
+  writeJson(statePath(location, "parked", `${crc32(agent)}-${Date.now()}-${process.pid}.json`), notices);
+}
+
+export function unpark(location: Location, agent: string): Notice[] {
+  return namesIn(statePath(location, "parked"))
+    .filter((name) => name.startsWith(`${crc32(agent)}-`) && name.endsWith(".json"))
+    .flatMap((name) => {
+      const notices = readJson<Notice[]>(statePath(location, "parked", name)) ?? [];
+      rmSync(statePath(location, "parked", name), { force: true });
+      return notices;
+    });
+}
