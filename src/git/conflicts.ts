@@ -1,3 +1,4 @@
+import { askGit } from "./ask.js";
 import { inProgress } from "./in-progress.js";
 import type { Location } from "./location.js";
 import type { Environment } from "./run.js";
@@ -9,14 +10,6 @@ import type { Environment } from "./run.js";
 export function conflictedPaths(location: Location, env: Environment): string[] {
   const { merged, squashed, rebasing } = inProgress(location);
   if (merged.length === 0 && squashed.length === 0 && !rebasing) return [];
-  const { execFileSync } = process.getBuiltinModule("node:child_process");
-  const output = execFileSync("git", ["ls-files", "-z", "--unmerged", "--resolve-undo"], {
-    cwd: location.root,
-    env,
-    encoding: "utf8",
-    maxBuffer: 2 ** 28,
-    stdio: ["ignore", "pipe", "pipe"],
-  });
-  const entries = output.split("\0").slice(0, -1);
+  const entries = askGit(location.root, env, ["ls-files", "-z", "--unmerged", "--resolve-undo"]);
   return [...new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
 }

@@ -1,0 +1,53 @@
+/** How a program reads its options. Names are separated by spaces. */
+export interface Syntax {
+  /** The options that take a value. */
+  readonly valued?: string;
+  /** The options whose value, if any, is joined to them, as in `-i.bak`. */
+  readonly joined?: string;
+  /** The first operand ends the options. */
+  readonly ordered?: boolean;
+}
+
+export interface Options {
+  readonly operands: string[];
+  /** How many operands came before `--`, if that was given. */
+  readonly dashes: number | undefined;
+  /** Whether one of the space-separated options was given. */
+  has(names: string): boolean;
+  values(names: string): string[];
+}
+
+/** Reads arguments as getopt does, where `util.parseArgs` knows no optional values or abbreviations. */
+export function optionsOf(
+  args: readonly string[],
+  { valued = "", joined = "", ordered }: Syntax = {},
+): Options {
+  const given: { name: string; value: string }[] = [];
+  const operands: string[] = [];
+  let dashes: number | undefined;
+  for (let index = 0; index < args.length; index++) {
+    const arg = args[index] ?? "";
+    if (dashes !== undefined || (ordered && operands.length > 0) || !/^-./s.test(arg)) operands.push(arg);
+    else if (arg === "--") dashes = operands.length;
+    else if (arg.startsWith("--")) {
+      const [name = "", ...value] = arg.split("=");
+      const separate = value.length === 0 && isAmong(name, valued);
+      given.push({ name, value: separate ? (args[++index] ?? "") : value.join("=") });
+    } else {
+      for (let at = 1; at < arg.length; at++) {
+        const name = `-${arg[at]}`;
+        const takesValue = isAmong(name, valued);
+        const value = takesValue || isAmong(name, joined) ? arg.slice(at + 1) : "";
+        given.push({ name, value: takesValue && !value ? (args[++index] ?? "") : value });
+        at += value.length;
+      }
+    }
+  }
+  const values = (names: string): string[] =>
+    given.filter(({ name }) => isAmong(name, names)).map(({ value }) => value);
+  return { operands, dashes, values, has: (names) => values(names).length > 0 };
+}
+
+function isAmong(option: string, names: string): boolean {
+  return ` ${names} `.includes(option.length > 4 ? ` ${option}` : ` ${option} `);
+}

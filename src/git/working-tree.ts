@@ -1,0 +1,69 @@
+import { realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { askGit } from "./ask.js";
+import { locate } from "./location.js";
+import type { Environment } from "./run.js";
+
+/** Git's answers about the files around one folder. Paths are absolute; pathspecs start at the folder. */
+export interface WorkingTree {
+  readonly root: string;
+  tracked(pathspecs: readonly string[]): string[];
+  /** Never ignored files. With `loose`, none inside an untracked folder either. */
+  untracked(pathspecs: readonly string[], how?: { loose: boolean; spared: readonly string[] }): string[];
+  changed(pathspecs: readonly string[]): { path: string; staged: boolean; unstaged: boolean }[];
+  /** The files that a commit has with other content. */
+  differing(commit: string, pathspecs: readonly string[]): string[];
+  isCommit(name: string): boolean;
+}
+
+/** Undefined for a folder that is missing, or in no checkout. */
+export function workingTreeAt(folder: string, env: Environment): WorkingTree | undefined {
+  if (!isFolder(folder)) return undefined;
+  const root = locate(realpathSync.native(folder))?.root;
+  if (!root) return undefined;
+  const ask = (args: string[], pathspecs?: readonly string[]): string[] => {
+    try {
+      return askGit(folder, env, pathspecs ? [...args, "-z", "--", ...pathspecs] : args);
+    } catch (error) {
+      // A name that git rejects here, it rejects in the agent's command as well.
+      if ((error as { status?: number }).status) return [];
+      throw error;
+    }
+  };
+  const paths = (args: string[], pathspecs: readonly string[]): string[] =>
+    ask(args, pathspecs)
+      .filter((path) => !path.endsWith("/"))
+      .map((path) => join(root, path));
+  const commitOf = (name: string): string | undefined =>
+    ask(["rev-parse", "--quiet", "--verify", "--end-of-options", `${name}^{tree}`])[0]?.trim();
+  return {
+    root,
+    tracked: (pathspecs) => paths(["ls-files", "--full-name"], pathspecs),
+    untracked: (pathspecs, { loose, spared } = { loose: false, spared: [] }) => {
+      const narrower = [...(loose ? ["--directory"] : []), ...spared.map((one) => `--exclude=${one}`)];
+      return paths(["ls-files", "--full-name", "--others", "--exclude-standard", ...narrower], pathspecs);
+    },
+    changed: (pathspecs) =>
+      ask(["status", "--porcelain", "--no-renames", "-uno", "--ignore-submodules"], pathspecs).map(
+        (line) => ({
+          path: join(root, line.slice(3)),
+          staged: line[0] !== " ",
+          unstaged: line[1] !== " ",
+        }),
+      ),
+    differing: (commit, pathspecs) => {
+      const tree = commitOf(commit);
+      // Plumbing, because `git diff` would rewrite the index. It lists files that were only touched too.
+      return tree ? paths(["diff-index", "--name-only", "--diff-filter=a", tree], pathspecs) : [];
+    },
+    isCommit: (name) => commitOf(name) !== undefined,
+  };
+}
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
