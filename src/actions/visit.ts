@@ -57,11 +57,17 @@ export async function visitsOf(event: ClientEvent, { env, everywhere }: HookOpti
 }
 
 async function filesOf(
-  { cwd, writes }: ClientEvent,
-  _env: Environment,
+  { kind, cwd, writes, command }: ClientEvent,
+  env: Environment,
 ): Promise<{ paths: string[]; discarded: string[] }> {
   const named = writes.map((path) => realLocation(resolve(cwd, path)));
   // A write through a symlink changes its target.
   const paths = [...named, ...named.filter(existsSync).map((path) => realpathSync.native(path))];
-  return { paths, discarded: [] };
+  if (!command) return { paths, discarded: [] };
+  const effects = (await import("./shell-effects.js")).shellEffects(command, resolve(cwd), env);
+  const discarding = kind === "before-tool" && effects.discards.length > 0;
+  return {
+    paths: [...paths, ...effects.writes.map(realLocation)],
+    discarded: discarding ? (await import("./shell-discards.js")).discardedFiles(effects.discards, env) : [],
+  };
 }
