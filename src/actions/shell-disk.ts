@@ -1,8 +1,9 @@
 import { type Dirent, lstatSync, readdirSync, realpathSync } from "node:fs";
 import { isAbsolute, join, relative, resolve } from "node:path";
 import { type GlobSegment, isKnown, UNKNOWN } from "../clients/shell/words.js";
+import { ASKING_TIME } from "../git/ask.js";
 import type { Environment } from "../git/run.js";
-import { isFolder, workingTreeAt } from "../git/working-tree.js";
+import { isFolder, type WorkingTree, workingTreeAt } from "../git/working-tree.js";
 import { realLocation } from "./real-location.js";
 
 const MAX_ENTRIES = 20_000;
@@ -14,8 +15,13 @@ export class Disk {
   readonly made = new Set<string>();
   private entries = 0;
   private asked = 0;
+  private readonly deadline = Date.now() + ASKING_TIME;
 
-  constructor(readonly env: Environment) {}
+  constructor(private readonly env: Environment) {}
+
+  treeAt(folder: string): WorkingTree | undefined {
+    return workingTreeAt(folder, this.env, this.deadline);
+  }
 
   isFolder(path: string): boolean {
     return this.made.has(path) || isFolder(path);
@@ -38,7 +44,7 @@ export class Disk {
   /** The files below a folder, from that folder. What git ignores is nobody's work, and is left out. */
   filesIn(folder: string): string[] {
     if (++this.asked > MAX_FOLDERS_ASKED) return [];
-    const tree = workingTreeAt(folder, this.env);
+    const tree = this.treeAt(folder);
     if (!tree) return this.walk(folder).map((path) => relative(folder, path));
     const real = realpathSync.native(folder);
     const files = [...tree.tracked([]), ...tree.untracked([])].slice(0, MAX_ENTRIES);

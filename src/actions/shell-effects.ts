@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from "node:fs";
 import { type Call, callsOf } from "../clients/shell/calls.js";
 import { fileActionOf } from "../clients/shell/file-commands.js";
 import {
@@ -9,13 +10,13 @@ import {
 } from "../clients/shell/git-commands.js";
 import { isKnown } from "../clients/shell/words.js";
 import type { Environment } from "../git/run.js";
-import { workingTreeAt } from "../git/working-tree.js";
 import { Disk, kindOf, pathOf } from "./shell-disk.js";
 import { filesWritten, isCheckout } from "./shell-files.js";
 
 export type { Discard };
 
 const MAX_GIT_COMMANDS = 16;
+const DEVICE = /^\/(proc|dev(?!\/shm))\//;
 
 export interface ShellEffects {
   /** The absolute paths of the files that it would write or remove. */
@@ -36,9 +37,9 @@ export function shellEffects(command: string, cwd: string, env: Environment): Sh
       .slice(0, MAX_GIT_COMMANDS)
       .map((git) => gitEffects(git.action, git.cwd, disk)),
   ];
-  const writes = new Set(effects.flatMap((effect) => effect.writes ?? []));
+  const writes = effects.flatMap((effect) => effect.writes ?? []).filter((path) => !DEVICE.test(path));
   return {
-    writes: [...writes].filter((path) => !/^\/dev\/(?!shm\/)/.test(path)),
+    writes: [...new Set(writes.map(followed))],
     discards: effects.flatMap((effect) => effect.discards ?? []),
   };
 }
@@ -56,7 +57,7 @@ function fileEffects(call: Call, disk: Disk): Partial<ShellEffects> {
 }
 
 function gitEffects(action: GitAction | undefined, cwd: string, disk: Disk): Partial<ShellEffects> {
-  const tree = action && workingTreeAt(cwd, disk.env);
+  const tree = action && disk.treeAt(cwd);
   if (!tree) return {};
   switch (action.kind) {
     case "discard": {
@@ -70,7 +71,8 @@ function gitEffects(action: GitAction | undefined, cwd: string, disk: Disk): Par
     }
     case "restore": {
       const { source, pathspecs } = action;
-      return [source, ...pathspecs].every(isKnown) ? { writes: tree.differing(source, pathspecs) } : {};
+      const files = [source, ...pathspecs].every(isKnown) ? tree.differing(source, pathspecs) : [];
+      return { writes: files.filter((path) => kindOf(path) !== "other") };
     }
     case "checkout": {
       const [first = "", ...rest] = action.operands;
@@ -84,4 +86,9 @@ function gitEffects(action: GitAction | undefined, cwd: string, disk: Disk): Par
     default:
       return { writes: filesWritten(action, cwd, disk) };
   }
+}
+
+/** A write through a symlink changes its target. */
+function followed(path: string): string {
+  return kindOf(path) === "other" && existsSync(path) ? realpathSync.native(path) : path;
 }

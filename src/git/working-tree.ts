@@ -6,24 +6,23 @@ import type { Environment } from "./run.js";
 
 /** Git's answers about the files around one folder. Paths are absolute; pathspecs start at the folder. */
 export interface WorkingTree {
-  readonly root: string;
   tracked(pathspecs: readonly string[]): string[];
   /** Never ignored files. With `loose`, none inside an untracked folder either. */
   untracked(pathspecs: readonly string[], how?: { loose: boolean; spared: readonly string[] }): string[];
   changed(pathspecs: readonly string[]): { path: string; staged: boolean; unstaged: boolean }[];
-  /** The files that a commit has with other content. */
+  /** The files that a commit has with other content, symlinks among them. */
   differing(commit: string, pathspecs: readonly string[]): string[];
   isCommit(name: string): boolean;
 }
 
 /** Undefined for a folder that is missing, or in no checkout. */
-export function workingTreeAt(folder: string, env: Environment): WorkingTree | undefined {
+export function workingTreeAt(folder: string, env: Environment, deadline: number): WorkingTree | undefined {
   if (!isFolder(folder)) return undefined;
   const root = locate(realpathSync.native(folder))?.root;
   if (!root) return undefined;
   const ask = (args: string[], pathspecs?: readonly string[]): string[] => {
     try {
-      return askGit(folder, env, pathspecs ? [...args, "-z", "--", ...pathspecs] : args);
+      return askGit(folder, env, pathspecs ? [...args, "-z", "--", ...pathspecs] : args, deadline);
     } catch (error) {
       // A name that git rejects here, it rejects in the agent's command as well.
       if ((error as { status?: number }).status) return [];
@@ -34,10 +33,9 @@ export function workingTreeAt(folder: string, env: Environment): WorkingTree | u
     ask(args, pathspecs)
       .filter((path) => !path.endsWith("/"))
       .map((path) => join(root, path));
-  const commitOf = (name: string): string | undefined =>
+  const treeOf = (name: string): string | undefined =>
     ask(["rev-parse", "--quiet", "--verify", "--end-of-options", `${name}^{tree}`])[0]?.trim();
   return {
-    root,
     tracked: (pathspecs) => paths(["ls-files", "--full-name"], pathspecs),
     untracked: (pathspecs, { loose, spared } = { loose: false, spared: [] }) => {
       const narrower = [...(loose ? ["--directory"] : []), ...spared.map((one) => `--exclude=${one}`)];
@@ -52,11 +50,12 @@ export function workingTreeAt(folder: string, env: Environment): WorkingTree | u
         }),
       ),
     differing: (commit, pathspecs) => {
-      const tree = commitOf(commit);
-      // Plumbing, because `git diff` would rewrite the index. It lists files that were only touched too.
-      return tree ? paths(["diff-index", "--name-only", "--diff-filter=a", tree], pathspecs) : [];
+      const tree = treeOf(commit);
+      // `git diff` would rewrite the index, and --name-only would list files that were only touched.
+      const lines = tree ? ask(["diff-index", "--numstat", "--diff-filter=a", tree], pathspecs) : [];
+      return lines.map((line) => join(root, line.replace(/^\S+\t\S+\t/, "")));
     },
-    isCommit: (name) => commitOf(name) !== undefined,
+    isCommit: (name) => treeOf(name) !== undefined,
   };
 }
 

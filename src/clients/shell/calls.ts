@@ -1,5 +1,12 @@
 import { isAbsolute, resolve } from "node:path";
-import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
+import {
+  type Command,
+  type CommandArgument,
+  forEachChild,
+  parse,
+  type Redirection,
+  type SyntaxNode,
+} from "unbash";
 import { optionsOf } from "./options.js";
 import { expandWord, isKnown, type Surroundings, textOf, UNKNOWN } from "./words.js";
 import { programOf, scriptOf, wrapped } from "./wrappers.js";
@@ -47,7 +54,7 @@ export function folderFrom(cwd: string, folder: string): string {
 }
 
 function visit(node: SyntaxNode, shell: Shell): void {
-  if (++shell.found.nodes > MAX_NODES) throw new RangeError("the script is too long");
+  count(shell, 1);
   const children = (own: Shell): void => forEachChild(node, (child) => visit(child, own));
   switch (node.type) {
     case "Script":
@@ -103,7 +110,7 @@ function visitBranch(node: SyntaxNode, shell: Shell): void {
 }
 
 function runCommand({ name, args, redirects }: Command, shell: Shell): void {
-  const words = (name ? [name, ...args] : []).flatMap((word) => expandWord(word, shell));
+  const words = (name ? [name, ...args] : []).flatMap((word) => expanded(word, shell));
   const { outputs, input } = redirected(redirects, shell);
   // The shell opens these itself, before a wrapper can change the folder.
   if (outputs.length > 0) shell.found.calls.push({ cwd: shell.cwd, words: [], outputs, input: undefined });
@@ -146,11 +153,22 @@ function redirected(redirects: readonly Redirection[], shell: Shell): Pick<Call,
       if (redirect.operator === "<<-") input = input.replace(/^\t+/gm, "");
       continue;
     }
-    const [target, ...more] = redirect.target ? expandWord(redirect.target, shell) : [];
+    const [target, ...more] = redirect.target ? expanded(redirect.target, shell) : [];
     if (target === undefined || more.length > 0) continue;
     const duplicates = redirect.operator === ">&" && /^\d*-?$/.test(target);
     if (redirect.type === "HereString") input = target;
     else if (!redirect.operator.startsWith("<") && !duplicates) outputs.push(target);
   }
   return { outputs, input };
+}
+
+function expanded(word: CommandArgument, shell: Shell): string[] {
+  const words = expandWord(word, shell);
+  count(shell, words.length);
+  return words;
+}
+
+function count({ found }: Shell, nodes: number): void {
+  found.nodes += nodes;
+  if (found.nodes > MAX_NODES) throw new RangeError("the script is too long");
 }

@@ -69,7 +69,9 @@ export function textOf(parts: readonly WordPart[], around: Surroundings): string
 }
 
 function alternativesOf(braces: string): string[] {
-  return /["'`$\\*?[]/.test(braces) ? [UNKNOWN] : expand(braces, { max: MAX_ALTERNATIVES + 1 });
+  if (/["'`$\\*?[]/.test(braces)) return [UNKNOWN];
+  // Without text around it, the empty alternative of `{,.bak}` would be dropped.
+  return expand(`_${braces}`, { max: MAX_ALTERNATIVES + 1 }).map((text) => text.slice(1));
 }
 
 function escaped(text: string): string {
