@@ -26,7 +26,8 @@ export function asClaimError(error: unknown): ClaimError {
     return new ClaimError("disk-full", `the disk is full (${cause})`, "free some space and try again");
   }
   if (READ_ONLY.test(cause)) {
-    const hint = "run this where the repository's .git folder can be written";
+    const hint =
+      "run this where the repository's .git folder can be written; in an agent's sandbox, use the git-claim MCP tools (claim, release), which run outside it";
     return new ClaimError("read-only", `cannot write here (${cause})`, hint);
   }
   return new ClaimError("unexpected", cause, "run `git claim doctor` to look for the cause");

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { crc32 } from "node:zlib";
 import type { ClientEvent } from "../clients/event.js";
-import { shellRuns, toolRun } from "../clients/runs.js";
-import { type Location, locate } from "../git/location.js";
+import { toolRun } from "../clients/runs.js";
+import type { Location } from "../git/location.js";
 import { awaitTurn, dropNotes, leaveNote, type Run } from "../local/callers.js";
 import { statePath } from "../local/files.js";
-import { realLocation } from "./real-location.js";
+import { checkoutAround } from "./real-location.js";
 
 /** Before a tool runs: leaves word of who asked, for the commands, git hooks and MCP tools that it reaches. */
 export async function noteCaller(location: Location, event: ClientEvent): Promise<void> {
@@ -37,12 +37,16 @@ function callOf({ session, command, mcp }: ClientEvent): string {
 
 async function runsOf({ cwd, command, mcp }: ClientEvent): Promise<Run[]> {
   if (mcp) return [toolRun(mcp, resolve(cwd))];
-  return command === undefined ? [] : shellRuns(command, resolve(cwd));
+  if (command === undefined) return [];
+  const runs = command.includes("git")
+    ? (await import("../clients/git-runs.js")).gitRuns(command, resolve(cwd))
+    : [];
+  return runs.length > 0 ? runs : [{ kind: "other", words: [], cwd: undefined }];
 }
 
 /** The clone that a run works in. The MCP server looks in the client's own, wherever the call points. */
 function clonesFor(home: Location, { kind, cwd }: Run): Location[] {
-  const there = kind === "other" || cwd === undefined ? home : locate(realLocation(join(cwd, ".git")));
+  const there = cwd === undefined ? home : checkoutAround(cwd);
   if (!there || there.commonDir === home.commonDir) return [home];
   if (kind === "tool") return [home, there];
   return kind === "claim" || existsSync(statePath(there)) ? [there] : [];

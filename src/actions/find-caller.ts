@@ -1,8 +1,7 @@
-import { join } from "node:path";
 import { fits, HOOKED, isExactly, notesFor } from "../clients/runs.js";
 import { sessionsIn } from "../clients/session.js";
 import { ClaimError } from "../errors.js";
-import { type Location, locate } from "../git/location.js";
+import type { Location } from "../git/location.js";
 import type { Repository } from "../git/repository.js";
 import type { Environment } from "../git/run.js";
 import { gitCommandsAbove } from "../local/ancestors.js";
@@ -11,7 +10,7 @@ import { identify, type Session } from "../local/identity.js";
 import { hasEnded, hasStarted, innermostSession } from "../local/sessions.js";
 import { isLive } from "../rules/claim.js";
 import { isSame } from "../rules/kinship.js";
-import { realLocation } from "./real-location.js";
+import { checkoutAround } from "./real-location.js";
 
 /** What started this process: `git claim` with these arguments, or one of git's hooks. */
 export type Occasion = { readonly args: readonly string[] } | { readonly hook: string };
@@ -63,8 +62,10 @@ function takeFitting(
   const exact = ofKind.filter(({ words }) => isExactly(words, args));
   const fitting =
     exact.length > 0 || kind === "tool" ? exact : ofKind.filter(({ words }) => fits(words, args));
-  const fresh = fitting.find((note) => !note.taken && takeNote(location, note));
-  const looping = fitting.filter(({ repeats }) => repeats);
+  const near = kind === "claim" ? fitting.filter(({ cwd }) => mayBeIn(location, cwd)) : [];
+  const pool = near.length > 0 ? near : fitting;
+  const fresh = pool.find((note) => !note.taken && takeNote(location, note));
+  const looping = pool.filter(({ repeats }) => repeats);
   if (fresh || agentsOf(looping).length < 2) return fresh ?? looping[0];
   throw new ClaimError(
     "ambiguous-caller",
@@ -84,7 +85,7 @@ async function behindHook(
     ({ kind, words, cwd }) =>
       kind === "git" &&
       HOOKED[hook]?.includes(words[0] ?? "") &&
-      (cwd === undefined || locate(realLocation(join(cwd, ".git")))?.gitDir === repo.gitDir) &&
+      mayBeIn(repo, cwd) &&
       (running.length === 0 || running.some((line) => fits([null, ...words], line))),
   );
   if (possible.length === 0) return undefined;
@@ -116,6 +117,10 @@ async function holdingStaged(repo: Repository, agents: readonly Session[]): Prom
     const { id, alias } = identify(repo, { env: repo.env, session });
     return claims.some(({ owner }) => isSame(owner, id) || owner === alias);
   });
+}
+
+function mayBeIn({ gitDir }: Location, cwd: string | undefined): boolean {
+  return cwd === undefined || checkoutAround(cwd)?.gitDir === gitDir;
 }
 
 /** The nearest identity that is kin to every sender. Undefined is the checkout. */

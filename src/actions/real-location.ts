@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { type Location, locate } from "../git/location.js";
 
 /** The path with the symlinks among its existing ancestors resolved. Its last name is never followed. */
 export function realLocation(absolutePath: string): string {
@@ -13,4 +14,9 @@ export function realLocation(absolutePath: string): string {
       tail = `${basename(ancestor)}/${tail}`;
     }
   }
+}
+
+/** The checkout that a folder lies in, also when the folder is itself a symlink. */
+export function checkoutAround(absoluteFolder: string): Location | undefined {
+  return locate(dirname(realLocation(join(absoluteFolder, ".git"))));
 }

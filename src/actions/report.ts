@@ -5,7 +5,7 @@ import type { Claim, Notice, Refusal } from "./results.js";
 const MOST_CLAIMS = 5;
 
 /** The fact, each claim in the way, then the ways forward. The notices are the caller's to show. */
-export function refusalLines({ message, conflicts, hints }: Refusal): string[] {
+export function refusalLines({ agent, message, conflicts, hints }: Refusal): string[] {
   const claims = [...new Map(conflicts.flatMap(({ claim }) => (claim ? [[claim.id, claim]] : []))).values()];
   const several = new Set(claims.map(({ owner }) => owner)).size > 1;
   const paths = [...new Set(conflicts.map(({ path }) => path))];
@@ -14,8 +14,14 @@ export function refusalLines({ message, conflicts, hints }: Refusal): string[] {
     ...claims.slice(0, MOST_CLAIMS).map((claim) => `  ${claimLine(claim, several)}`),
     ...(claims.length > MOST_CLAIMS ? [`  and ${claims.length - MOST_CLAIMS} more claims`] : []),
     ...(paths.length > 1 ? [`  paths: ${listed(paths, 10)}`] : []),
+    ...actingAs(agent).map((line) => `  ${line}`),
     ...hints.map((hint) => `hint: ${hint}`),
   ];
+}
+
+/** A session or subagent is named by its client, so whoever reads a result may not know it. */
+export function actingAs(agent: string | null | undefined): string[] {
+  return agent?.includes("/") ? [`acting as ${shown(agent)}`] : [];
 }
 
 export function noticeLine({ message }: Notice): string {
@@ -38,7 +44,7 @@ export function errorLines({ kind, message, hint }: ClaimError): string[] {
   ];
 }
 
-function claimLine(claim: Claim, withHolder: boolean): string {
+export function claimLine(claim: Claim, withHolder: boolean): string {
   const now = Date.now();
   const facts = [
     withHolder && `held by ${shown(claim.owner)}`,

@@ -8,6 +8,7 @@ import { install } from "./commands/install.js";
 import { intentCheck, intentDone, intentStart } from "./commands/intent.js";
 import { list } from "./commands/list.js";
 import { log } from "./commands/log.js";
+import { mcp } from "./commands/mcp.js";
 import { policy } from "./commands/policy.js";
 import { release } from "./commands/release.js";
 import { renew } from "./commands/renew.js";
@@ -32,6 +33,7 @@ export const COMMANDS: readonly Command[] = [
   install,
   doctor,
   uninstall,
+  mcp,
   completion,
   help,
 ];

@@ -60,6 +60,7 @@ export interface Call<F extends Flags = Flags> {
 /** What `--json` prints. */
 export interface Answer {
   readonly ok: boolean;
+  readonly agent?: string | null;
   readonly notices: readonly Notice[];
 }
 

@@ -1,4 +1,4 @@
-import { errorLines, noticeLine, refusalLines } from "../actions/report.js";
+import { actingAs, errorLines, noticeLine, refusalLines } from "../actions/report.js";
 import type { Refusal } from "../actions/results.js";
 import { asClaimError, type ClaimError, systemCode } from "../errors.js";
 import { printableJson } from "../text.js";
@@ -16,7 +16,13 @@ export async function printAnswer(answer: Answer, { command, call, json }: Print
   if (json) print([printableJson(answer)]);
   else {
     if (isRefusal(answer)) tell(refusalLines(answer));
-    else print(await command.show(answer, call));
+    else {
+      const lines = await command.show(answer, call);
+      print(lines);
+      const { agent } = answer;
+      if (agent && !lines.some((line) => line.includes(agent)))
+        tell(actingAs(agent).map((line) => `claim: ${line}`));
+    }
     tell(answer.notices.map(noticeLine));
   }
   return isRefusal(answer) ? EXIT.refused : (command.exitCode?.(answer) ?? EXIT.done);

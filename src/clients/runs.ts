@@ -13,16 +13,11 @@ export const HOOKED: Readonly<Record<string, readonly string[]>> = {
   "pre-push": ["push"],
 };
 
-/** What a shell command runs that could ask who is calling. */
-export async function shellRuns(_command: string, cwd: string): Promise<Run[]> {
-  return [{ kind: "other", words: [], cwd }];
-}
-
 /** An MCP call, spelled the same by the hook and by the server. */
 export function toolRun(
   { tool, input }: NonNullable<ClientEvent["mcp"]>,
   cwd: string,
-): Run & { readonly words: readonly string[] } {
+): Run & { readonly words: readonly string[]; readonly cwd: string } {
   const fields = Object.entries(input ?? {}).sort(([one], [other]) => (one < other ? -1 : 1));
   return {
     kind: "tool",
@@ -57,7 +52,7 @@ export function isExactly(words: Run["words"], args: readonly string[]): boolean
 export function fits(words: Run["words"], args: readonly string[]): boolean {
   const text = args.map((arg) => `\0${withoutCredentials(arg)}\0`).join("");
   const [first = "", ...known] = words
-    .map((word) => (word === null ? GAP : `\0${word}\0`.replace(/[*?[{].*/s, GAP)))
+    .map((word) => (word === null ? GAP : `\0${word}\0`.replace(/([*?[{]|\$_).*/s, GAP)))
     .join("")
     .split(GAP);
   const last = known.pop();

@@ -1,0 +1,9 @@
+import type { Tool } from "./tool.js";
+import { check } from "./tools/check.js";
+import { claim } from "./tools/claim.js";
+import { done } from "./tools/done.js";
+import { release } from "./tools/release.js";
+import { start } from "./tools/start.js";
+import { status } from "./tools/status.js";
+
+export const TOOLS: readonly Tool[] = [claim, release, check, status, start, done];

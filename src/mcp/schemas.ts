@@ -1,0 +1,43 @@
+import { z } from "zod";
+
+export const CWD = z
+  .string()
+  .optional()
+  .describe("Absolute folder that paths start from. Default: the root of your checkout");
+
+export function paths(description: string): z.ZodArray<z.ZodString> {
+  return z.array(z.string()).min(1).describe(description);
+}
+
+// Results are loose objects, since fields may be added.
+export const CLAIM = z.looseObject({
+  id: z.string(),
+  pattern: z.string(),
+  except: z.array(z.string()),
+  owner: z.string(),
+  note: z.string(),
+  branch: z.string().nullable(),
+  machine: z.string(),
+  claimedAt: z.string(),
+  expiresAt: z.string(),
+  state: z.string(),
+});
+
+export const CLAIMS = { claims: z.array(CLAIM), syncedAt: z.string().nullable() };
+
+/** A tool has one schema for its answers, refusals and errors, so what only one of them has is optional. */
+export function resultSchema(answer: z.ZodRawShape): z.ZodObject {
+  return z
+    .looseObject({
+      ...answer,
+      agent: z.string().nullable().describe("Who the tool acted as"),
+      notices: z.array(z.looseObject({ code: z.string(), message: z.string() })),
+      reason: z.string().describe("Why it was refused"),
+      message: z.string(),
+      hints: z.array(z.string()),
+      conflicts: z.array(z.looseObject({ path: z.string(), claim: CLAIM.nullable() })),
+      error: z.looseObject({ code: z.string(), message: z.string(), hint: z.string() }),
+    })
+    .partial()
+    .extend({ ok: z.boolean() });
+}

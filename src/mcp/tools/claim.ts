@@ -1,0 +1,22 @@
+import { z } from "zod";
+import { add } from "../../actions/add.js";
+import { claimLine } from "../../actions/report.js";
+import { CLAIMS, paths } from "../schemas.js";
+import { tool, WRITES } from "../tool.js";
+
+export const claim = tool({
+  name: "claim",
+  description:
+    "Reserve paths before you change them, so that other agents' edits and commits there are refused. " +
+    "Grants all or none; a refusal names the holder. Claiming again renews.",
+  annotations: { title: "Claim paths", ...WRITES },
+  input: {
+    paths: paths("Files, directories or globs, such as src/auth/**"),
+    note: z.string().optional().describe("What the work is; shown to whoever is turned away"),
+    ttl: z.string().optional().describe("How long, such as 30m. Default: 2h"),
+    except: z.array(z.string()).optional().describe("Parts to leave to others"),
+  },
+  output: CLAIMS,
+  run: (workspace, { paths, note, ttl, except }) => add(workspace, { patterns: paths, note, ttl, except }),
+  show: ({ claims }) => claims.map((granted) => `claimed ${claimLine(granted, false)}`),
+});

@@ -1,0 +1,19 @@
+import { claimLine } from "../../actions/report.js";
+import { status as statusOf } from "../../actions/status.js";
+import { INTENTS, intentLine } from "../intents.js";
+import { CLAIMS, paths } from "../schemas.js";
+import { READS, tool } from "../tool.js";
+
+export const status = tool({
+  name: "status",
+  description:
+    "See who you are, who holds which paths, and who is working on what. Use it to choose free work.",
+  annotations: { title: "Show claims and intents", ...READS },
+  input: { paths: paths("Only the claims that overlap these").optional() },
+  output: { ...CLAIMS, ...INTENTS },
+  run: (workspace, { paths }) => statusOf(workspace, { patterns: paths }),
+  show: ({ claims, intents }) => [
+    ...(claims.length > 0 ? claims.map((claim) => claimLine(claim, true)) : ["no claims"]),
+    ...intents.map(intentLine),
+  ],
+});
