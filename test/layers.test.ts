@@ -73,6 +73,7 @@ test("with a fresh snapshot, the edit guard loads no heavy library", async () =>
     execa: "ExecaError",
     "isomorphic-git": "isIsomorphicGitError",
     zod: "$ZodError",
+    "the MCP SDK": "notifications/initialized",
   };
   const loaded = () => {
     const code = jc
@@ -102,5 +103,7 @@ test("with a fresh snapshot, the edit guard loads no heavy library", async () =>
   }
 
   expect(await spied.claim("add", "free.ts")).toSucceed();
-  expect(loaded()).toEqual(Object.keys(MARKS));
+  expect(loaded()).toEqual(["yargs", "execa", "isomorphic-git", "zod"]);
+  expect(await spied.claim("mcp")).toSucceed();
+  expect(loaded()).toContain("the MCP SDK");
 });

@@ -10,7 +10,11 @@ import { identify, type Session } from "../local/identity.js";
 import { hasEnded, hasStarted, innermostSession } from "../local/sessions.js";
 import { isLive } from "../rules/claim.js";
 import { isSame } from "../rules/kinship.js";
+import { SECOND } from "../text.js";
 import { checkoutAround } from "./real-location.js";
+
+/** A note that is this much older than another which also fits has probably been abandoned. */
+const TOGETHER = 5 * SECOND;
 
 /** What started this process: `git claim` with these arguments, or one of git's hooks. */
 export type Occasion = { readonly args: readonly string[] } | { readonly hook: string };
@@ -58,12 +62,11 @@ function takeFitting(
   kind: "claim" | "tool",
   args: readonly string[],
 ): CallerNote | undefined {
-  const ofKind = notes.filter((note) => note.kind === kind);
-  const exact = ofKind.filter(({ words }) => isExactly(words, args));
-  const fitting =
-    exact.length > 0 || kind === "tool" ? exact : ofKind.filter(({ words }) => fits(words, args));
-  const near = kind === "claim" ? fitting.filter(({ cwd }) => mayBeIn(location, cwd)) : [];
-  const pool = near.length > 0 ? near : fitting;
+  const matches = kind === "tool" ? isExactly : fits;
+  const fitting = notes.filter((note) => note.kind === kind && matches(note.words, args));
+  const loose = fitting.find(({ words }) => !isExactly(words, args))?.at ?? 0;
+  const exact = preferring(fitting, ({ words, at }) => isExactly(words, args) && loose - at < TOGETHER);
+  const pool = preferring(exact, ({ cwd }) => kind === "tool" || mayBeIn(location, cwd));
   const fresh = pool.find((note) => !note.taken && takeNote(location, note));
   const looping = pool.filter(({ repeats }) => repeats);
   if (fresh || agentsOf(looping).length < 2) return fresh ?? looping[0];
@@ -117,6 +120,13 @@ async function holdingStaged(repo: Repository, agents: readonly Session[]): Prom
     const { id, alias } = identify(repo, { env: repo.env, session });
     return claims.some(({ owner }) => isSame(owner, id) || owner === alias);
   });
+}
+
+function preferring(
+  notes: readonly CallerNote[],
+  isBetter: (note: CallerNote) => boolean,
+): readonly CallerNote[] {
+  return notes.some(isBetter) ? notes.filter(isBetter) : notes;
 }
 
 function mayBeIn({ gitDir }: Location, cwd: string | undefined): boolean {

@@ -91,6 +91,14 @@ test("a note answers once, to its own session's shell, while it is fresh", async
   await forget(ANN, "git claim release");
   expect(await who(CLAUDE, "release")).toEqual(LEAD);
 
+  await note(ANN, "git claim add a.ts");
+  await note(BOB, "git claim add $FILE");
+  expect([await who(CLAUDE, "add a.ts"), await who(CLAUDE, "add b.ts")]).toEqual([ANN, BOB]);
+  await note(ANN, "git claim add a.ts");
+  vi.advanceTimersByTime(60_000);
+  await note(LEAD, "git claim add $FILE");
+  expect(await who(CLAUDE, "add a.ts")).toEqual(LEAD);
+
   await note(ANN, "git claim renew");
   vi.advanceTimersByTime(11 * 60_000);
   expect(await who(CLAUDE, "renew")).toEqual(LEAD);
