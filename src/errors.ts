@@ -16,7 +16,9 @@ export class ClaimError extends Error {
 }
 
 const DISK_FULL = /ENOSPC|EDQUOT|No space left|quota exceeded|couldn't write '/i;
-const READ_ONLY = /EROFS|EACCES|EPERM|Read-only file system|Permission denied|insufficient permission/i;
+// On a read-only file system, a recursive mkdir reports ENOENT.
+const READ_ONLY =
+  /EROFS|ENOENT[^,]*, mkdir|EACCES|EPERM|Read-only file system|Permission denied|insufficient permission/i;
 
 /** Gives whatever was thrown a code and a hint, so that no front end has to show a stack trace. */
 export function asClaimError(error: unknown): ClaimError {

@@ -159,4 +159,7 @@ test("a note keeps no credentials", () => {
 
 test("a read-only .git points to the MCP tools", () => {
   expect(asClaimError(new Error("EROFS: read-only file system")).hint).toContain("MCP");
+  expect(asClaimError(new Error("ENOENT: no such file or directory, mkdir '.git/claim'")).hint).toContain(
+    "MCP",
+  );
 });
