@@ -21,7 +21,10 @@ const QUESTIONS = ["--git-dir", "--git-common-dir", "--git-path", "hooks", "--sh
 export async function openRepository(place: GitPlace): Promise<Repository> {
   // In a bare repository the last question fails, after the others have been answered.
   const asked = ["rev-parse", "--path-format=absolute", ...QUESTIONS, "--show-toplevel"];
-  const [answer, config] = await Promise.all([tryGit(place, asked), readConfig(place)]);
+  const [first, config] = await Promise.all([tryGit(place, asked), readConfig(place)]);
+  // Gemini's shell turns hooks off with an empty path, which git cannot make absolute.
+  const hooksOff = configValue({ config }, "core.hookspath") === "";
+  const answer = hooksOff ? await tryGit(place, ["-c", "core.hooksPath=/dev/null", ...asked]) : first;
   const [gitDir, commonDir, hooksDir, objectFormat, top] = answer.stdout.split("\n");
   if (!gitDir || !commonDir || !hooksDir || !objectFormat) {
     const message = `no git repository at ${shown(place.root)} (${complaintOf(answer.stderr)})`;
