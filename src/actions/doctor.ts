@@ -2,11 +2,11 @@ import type { Client } from "../clients/client.js";
 import { asClaimError, ClaimError } from "../errors.js";
 import type { Repository } from "../git/repository.js";
 import { OLDEST_GIT, outdatedGit } from "../git/version.js";
-import { clientFindings, isInstalledIn, targetsOf } from "../setup/client-findings.js";
+import { clientFindings, installedHooks } from "../setup/client-findings.js";
 import { type Finding, findingOf } from "../setup/finding.js";
 import { hookFinding } from "../setup/hook-findings.js";
 import { probeClient, probeHook } from "../setup/probe.js";
-import { CLIENTS } from "../setup/settings-files.js";
+import { CLIENTS } from "../setup/known-clients.js";
 import { type Site, sitesOf } from "../setup/sites.js";
 import { staleLocks } from "../setup/stale-locks.js";
 import { type Health, readHealth, writeHealth } from "./ledger-health.js";
@@ -57,7 +57,7 @@ async function hookHealth(repo: Repository, site: Site): Promise<Health> {
 }
 
 async function clientHealth(repo: Repository, client: Client): Promise<Health> {
-  if (repo.bare || !targetsOf(repo, repo.env, client).some(isInstalledIn)) return {};
+  if (repo.bare || installedHooks(repo, repo.env, client).length === 0) return {};
   const findings = clientFindings(repo, repo.env, client);
   if (findings.length > 0) return { findings };
   const finding = await probeClient(repo, client);

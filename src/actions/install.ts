@@ -2,21 +2,24 @@ import { ClaimError } from "../errors.js";
 import { openRepository, type Repository } from "../git/repository.js";
 import { settingsOf } from "../git/settings.js";
 import { cloneId } from "../local/checkout.js";
-import { clientFindings } from "../setup/client-findings.js";
-import { addClientHooks, planAddition } from "../setup/client-hooks.js";
+import { clientFindings, installedHooks } from "../setup/client-findings.js";
+import { applyAdditions } from "../setup/client-edits.js";
+import { type Edit, planAdditions, takenIn } from "../setup/edit-plans.js";
+import { shown } from "../text.js";
 import { isEnforced } from "../setup/enforced.js";
 import type { Finding } from "../setup/finding.js";
 import { installGitHooks } from "../setup/git-hooks.js";
 import { hookFinding } from "../setup/hook-findings.js";
-import { clientsNamed, projectTargets, userTarget } from "../setup/settings-files.js";
+import { CLIENTS, clientsNamed, isInProject, isOnMachine } from "../setup/known-clients.js";
+import { isHook, projectTargets, userTargets } from "../setup/targets.js";
 import { sitesOf } from "../setup/sites.js";
 import { trialIn } from "../setup/trial.js";
-import type { Success } from "./results.js";
+import type { Notice, Success } from "./results.js";
 import type { Invocation } from "./workspace.js";
 
 export interface InstallOptions {
   readonly clients?: readonly string[];
-  /** Put the clients' hooks in the user's own settings, not the project's. */
+  /** Change the user's own settings of the clients, not the project's. */
   readonly user?: boolean;
 }
 
@@ -26,6 +29,13 @@ export interface InstallResult extends Success {
     readonly remote: string | null;
     /** The git hooks and the clients' hooks that are in place. */
     readonly hooks: readonly { readonly name: string; readonly file: string }[];
+    /** The files that list the MCP server, and those that hold the lines for agents. */
+    readonly servers: readonly string[];
+    readonly instructions: readonly string[];
+    /** What each client asks of the user before it runs new hooks. */
+    readonly trust: readonly { readonly client: string; readonly step: string }[];
+    /** When no client was named: those on this machine or in this project that have no hook. */
+    readonly detected: readonly string[];
     /** What is left to do by hand. */
     readonly findings: readonly Finding[];
     /** Shell lines that show a refused commit. */
@@ -45,29 +55,36 @@ export async function install(invocation: Invocation, options: InstallOptions = 
     throw new ClaimError("bad-usage", "a bare repository has no files to edit", "run this in a worktree");
   }
   const remote = repo && !repo.bare ? settingsOf(repo).remote : undefined;
-  const targets = clients.flatMap((c) => (repo && !user ? projectTargets(repo, c) : userTarget(env, c)));
-  const edits = targets.map(planAddition);
+  const targets = clients
+    .flatMap((client) => (repo && !user ? projectTargets(repo, client) : userTargets(env, client)))
+    .filter(({ chosen }) => chosen);
+  const edits = planAdditions(targets);
   if (repo) {
     // Hooks in a user's own settings act only in clones that have local state.
     cloneId(repo);
     installGitHooks(repo);
   }
-  for (const edit of edits) addClientHooks(repo, edit);
+  applyAdditions(repo, edits);
   const sites = repo ? sitesOf(repo).map((site) => ({ ...site, finding: hookFinding(repo, site) })) : [];
   const hooks = [
     ...sites.filter(({ finding }) => !finding).map(({ hook, file }) => ({ name: hook, file })),
-    ...targets.map(({ client, file }) => ({ name: client.name, file })),
+    ...targets.filter(isHook).map(({ client, file }) => ({ name: client.name, file })),
   ];
   const findings = sites.flatMap(({ finding }) => finding ?? []);
   const trial = repo && isEnforced(repo) ? trialIn(cwd) : [];
+  const trust = clients.flatMap(({ name, trust }) => {
+    const step = user ? trust.user : trust.project;
+    return step ? { client: name, step } : [];
+  });
   const notices = clients
     .flatMap((client) => clientFindings(repo, env, client))
     .map(({ code, message, fix }) => ({ code, message: `${message}; ${fix}` }));
   return {
     ok: true,
-    install: { remote: remote?.label ?? null, hooks, findings, trial },
+    install: {
+ remote: remote?.label ?? null, hooks, servers: filesWith("server", edits), instructions: filesWith("instructions", edits), trust, detected: repo && clients.length === 0 ? unguardedClients(repo) : [], findings, trial },
     agent: null,
-    notices,
+    notices: [...edits.flatMap(ownServer), ...notices],
   };
 }
 
@@ -82,4 +99,25 @@ export async function repositoryToSetUp(
     if (user && error instanceof ClaimError && error.code === "no-repository") return undefined;
     throw error;
   }
+}
+
+export function ownServer(edit: Edit): Notice[] {
+  const [taken] = takenIn(edit);
+  if (!taken) return [];
+  const message = `${shown(taken.file)} has a git-claim MCP server of your own, which stays as it is`;
+  return [{ code: "left-in-place", message }];
+}
+
+function filesWith(kind: "server" | "instructions", edits: readonly Edit[]): string[] {
+  return edits.flatMap((edit) => {
+    const target = edit.targets.find(({ content }) => content.kind === kind);
+    return target && !takenIn(edit).includes(target) ? target.file : [];
+  });
+}
+
+function unguardedClients(repo: Repository): string[] {
+  if (repo.bare) return [];
+  return CLIENTS.filter((client) => isOnMachine(repo.env, client) || isInProject(repo, client))
+    .filter((client) => installedHooks(repo, repo.env, client).length === 0)
+    .map(({ name }) => name);
 }

@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import type { Repository } from "../git/repository.js";
-import { isInstalledIn } from "../setup/client-findings.js";
-import { planRemoval, removeClientHooks } from "../setup/client-hooks.js";
+import { applyRemovals } from "../setup/client-edits.js";
+import { planRemovals } from "../setup/edit-plans.js";
 import { removeGitHooks } from "../setup/git-hooks.js";
 import { tidyKept } from "../setup/kept-hooks.js";
-import { CLIENTS, projectTargets, userTarget } from "../setup/settings-files.js";
+import { CLIENTS } from "../setup/known-clients.js";
+import { isInstalled, projectTargets, userTargets } from "../setup/targets.js";
 import { callsGuard, sitesOf } from "../setup/sites.js";
 import { shown } from "../text.js";
-import { repositoryToSetUp } from "./install.js";
+import { ownServer, repositoryToSetUp } from "./install.js";
 import type { Notice, Success } from "./results.js";
 import type { Invocation } from "./workspace.js";
 
@@ -16,23 +17,23 @@ export interface UninstallResult extends Success {
   readonly uninstall: { readonly files: readonly string[] };
 }
 
-/** Removes this clone's hooks, and with `user` those in the user's own settings too. Claims stay. */
+/** Undoes `install` in this clone, and with `user` in the user's own settings too. Claims stay. */
 export async function uninstall(invocation: Invocation, { user = false } = {}): Promise<UninstallResult> {
   const repo = await repositoryToSetUp(invocation, user);
-  const own = CLIENTS.map((client) => userTarget(invocation.env, client));
+  const own = CLIENTS.flatMap((client) => userTargets(invocation.env, client));
   const project = repo ? CLIENTS.flatMap((client) => projectTargets(repo, client)) : [];
-  const edits = [...project, ...(user ? own : [])].map(planRemoval);
+  const edits = planRemovals([...project, ...(user ? own : [])]);
   const files = repo ? removeGitHooks(repo) : [];
-  for (const edit of edits) removeClientHooks(repo, edit);
-  files.push(...edits.filter(({ before, after }) => before !== after).map(({ target }) => target.file));
+  applyRemovals(repo, edits);
+  files.push(...edits.filter(({ before, after }) => before !== after).map(({ targets }) => targets[0].file));
   const left = [
     ...(repo ? leftIn(repo) : []),
     ...own
-      .filter(isInstalledIn)
+      .filter(isInstalled)
       .map(({ file }) => `${shown(file)} keeps its hook until \`uninstall --user\``),
   ];
   const notices = left.map((message): Notice => ({ code: "left-in-place", message }));
-  return { ok: true, uninstall: { files }, agent: null, notices };
+  return { ok: true, uninstall: { files }, agent: null, notices: [...notices, ...edits.flatMap(ownServer)] };
 }
 
 function leftIn(repo: Repository): string[] {

@@ -1,20 +1,54 @@
-import type { Client } from "./client.js";
+import { type Client, type Content, hookCommand, only, serverContent } from "./client.js";
+
+const SHELLS = ["Bash", "PowerShell"];
+const WRITERS = ["Edit", "MultiEdit", "Write", "NotebookEdit", ...SHELLS];
+const SHARED = ".claude/settings.json";
+const PERSONAL = ".claude/settings.local.json";
+const MANAGED = ["/etc/claude-code", "/Library/Application Support/ClaudeCode"].map(
+  (folder) => `${folder}/managed-settings.json`,
+);
 
 export const CLAUDE: Client = {
   name: "claude",
-  // Claude Code skips the first when it starts in a subfolder. With both, it runs an identical hook once.
-  projectFiles: [
-    { scope: "shared", path: ".claude/settings.json" },
-    { scope: "personal", path: ".claude/settings.local.json" },
+  programs: ["claude"],
+  signs: [".claude", "CLAUDE.md"],
+  trust: { project: "start Claude Code here, trust the folder, and accept the git-claim MCP server" },
+  projectParts: [
+    // Claude Code skips the first when it starts in a subfolder. With both, it runs an identical hook once.
+    { path: SHARED, content: hooks(false) },
+    { path: PERSONAL, personal: true, content: hooks(false) },
+    { path: ".mcp.json", content: serverContent(false) },
+    {
+      path: "CLAUDE.md",
+      firstOf: ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"],
+      content: { kind: "instructions", user: false, followsImports: true },
+    },
   ],
-  userFile: { variable: "CLAUDE_CONFIG_DIR", folder: ".claude", file: "settings.json" },
-  offSwitch: "disableAllHooks",
-  entries(command) {
-    const hooks = [{ type: "command", command, timeout: 10 }];
-    return [
-      { path: ["hooks", "PreToolUse"], item: { matcher: "Edit|MultiEdit|Write|NotebookEdit", hooks } },
-      { path: ["hooks", "SessionStart"], item: { hooks } },
-      { path: ["hooks", "SessionEnd"], item: { hooks } },
-    ];
-  },
+  home: (env) => env.CLAUDE_CONFIG_DIR || `${env.HOME}/.claude`,
+  userParts: (home, env) => [
+    { path: `${home}/settings.json`, content: hooks(true) },
+    { path: `${env.CLAUDE_CONFIG_DIR ? home : env.HOME}/.claude.json`, content: serverContent(true) },
+    { path: `${home}/CLAUDE.md`, content: { kind: "instructions", user: true } },
+  ],
+  offSwitches: (home) => [
+    {
+      files: [`${home}/settings.json`, SHARED, PERSONAL, ...MANAGED],
+      key: ["disableAllHooks"],
+      isOff: (value) => value === true,
+    },
+    { files: MANAGED, key: ["allowManagedHooksOnly"], isOff: (value) => value === true },
+  ],
 };
+
+function hooks(user: boolean): Content {
+  const hooks = [{ type: "command", command: hookCommand("claude", user), timeout: 10 }];
+  const entries = [
+    { event: "PreToolUse", item: { matcher: only(...WRITERS, "mcp__git-claim__.*"), hooks } },
+    { event: "PostToolUse", item: { matcher: only(...WRITERS), hooks } },
+    // A command that fails may have written first.
+    { event: "PostToolUseFailure", item: { matcher: only(...SHELLS), hooks } },
+    { event: "SessionStart", item: { hooks } },
+    { event: "SessionEnd", item: { hooks } },
+  ];
+  return { kind: "hooks", entries };
+}

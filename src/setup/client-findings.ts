@@ -1,54 +1,55 @@
+import { resolve } from "node:path";
 import type { Client } from "../clients/client.js";
 import { asClaimError } from "../errors.js";
 import type { Repository } from "../git/repository.js";
 import type { Environment } from "../git/run.js";
 import { shown } from "../text.js";
-import { hasEntry, settingIn } from "./entries.js";
-import { foundOnPath, scriptAt } from "./files.js";
-import { type Finding, findingOf } from "./finding.js";
-import { projectTargets, type Target, userTarget, withSettings } from "./settings-files.js";
+import { foundOnPath } from "./files.js";
+import { type Finding, findingOf, inactive } from "./finding.js";
+import { homeOf, withHome } from "./known-clients.js";
+import { settingIn, withSettings } from "./settings-files.js";
+import { isInstalled, projectTargets, type Target, userTargets } from "./targets.js";
 
-/** A client's settings, from the weakest to the one that has the last word. */
-export function targetsOf(repo: Repository | undefined, env: Environment, client: Client): Target[] {
-  return [userTarget(env, client), ...(repo ? projectTargets(repo, client) : [])];
+/** The files that have a client's hook, from the user's own to the project's. */
+export function installedHooks(repo: Repository | undefined, env: Environment, client: Client): Target[] {
+  return [...userTargets(env, client), ...(repo ? projectTargets(repo, client) : [])].filter(isInstalled);
 }
 
-export function isInstalledIn({ file, client }: Target): boolean {
-  return scriptAt(file).includes(`claim hook ${client.name}`);
-}
-
-/** Why a client's installed hook would not guard its edits. */
+/** Why a client's installed hook would not guard its edits, even once the client trusts it. */
 export function clientFindings(repo: Repository | undefined, env: Environment, client: Client): Finding[] {
-  const targets = targetsOf(repo, env, client);
-  if (!targets.some(isInstalledIn)) return [];
+  const installed = installedHooks(repo, env, client);
+  if (installed.length === 0) return [];
   try {
-    return [...causes(client, targets, env)].map(([cause, fix]) => ({
-      code: "client-inactive",
-      message: `the ${client.name} hook ${cause}`,
-      fix,
-    }));
+    const findings = [...gaps(client, installed), ...switchedOff(repo, env, client)];
+    if (foundOnPath("git-claim", env)) return findings;
+    const fix = "install git-claim globally, or add it to PATH";
+    return [...findings, inactive(client, "does nothing, because git-claim is not on PATH", fix)];
   } catch (error) {
     return [findingOf(asClaimError(error))];
   }
 }
 
-function* causes(client: Client, targets: Target[], env: Environment): Generator<[string, string]> {
-  const read = <T>({ file }: Target, use: (text: string) => T): T =>
-    withSettings(file, (text) => use(text ?? ""));
-  const complete = targets.filter((target) =>
-    read(target, (text) => target.entries.every((entry) => hasEntry(text, entry))),
+function gaps(client: Client, installed: Target[]): Finding[] {
+  const complete = installed.filter(({ file, addition }) =>
+    withSettings(file, (text = "") => addition.addTo(text) === text),
   );
-  const install = `git claim install --for ${client.name}`;
-  if (complete.length === 0) yield ["is missing for some events", install];
-  else if (complete.every(({ scope }) => scope === "shared") && targets.some(({ exclude }) => exclude)) {
-    yield ["is not loaded when the client starts in a subfolder", install];
-  }
-  const off = (target: Target): unknown => read(target, (text) => settingIn(text, client.offSwitch));
-  const deciding = targets.findLast((target) => off(target) !== undefined);
-  if (deciding && off(deciding) === true) {
-    yield [`is turned off by ${client.offSwitch}`, `remove that setting from ${shown(deciding.file)}`];
-  }
-  if (!foundOnPath("git-claim", env)) {
-    yield ["does nothing, because git-claim is not on PATH", "install git-claim globally, or add it to PATH"];
-  }
+  const user = installed.every(({ scope }) => scope === "user");
+  const install = `git claim install --for ${client.name}${user ? " --user" : ""}`;
+  if (complete.length === 0) return [inactive(client, "is missing for some events or tools", install)];
+  const needsPersonal = client.projectParts.some(({ personal }) => personal);
+  return needsPersonal && complete.every(({ scope }) => scope === "shared")
+    ? [inactive(client, "is not loaded when the client starts in a subfolder", install)]
+    : [];
+}
+
+function switchedOff(repo: Repository | undefined, env: Environment, client: Client): Finding[] {
+  const home = homeOf(env, client);
+  const personal = repo ? projectTargets(repo, client).filter(({ exclude }) => exclude) : [];
+  const located = (path: string): string =>
+    personal.find(({ exclude }) => exclude === `/${path}`)?.file ?? resolve(repo?.root ?? home, path);
+  return (client.offSwitches?.(home, withHome(env)) ?? []).flatMap(({ files, key, isOff }) => {
+    const deciding = files.map(located).findLast((file) => settingIn(file, key) !== undefined);
+    if (!deciding || !isOff(settingIn(deciding, key))) return [];
+    return inactive(client, `is turned off by ${key.join(".")}`, `remove that setting from ${shown(deciding)}`);
+  });
 }

@@ -10,3 +10,7 @@ export interface Finding {
 export function findingOf({ code, message, hint }: ClaimError): Finding {
   return { code, message, fix: hint };
 }
+
+export function inactive(client: { readonly name: string }, cause: string, fix: string): Finding {
+  return { code: "client-inactive", message: `the ${client.name} hook ${cause}`, fix };
+}

@@ -1,4 +1,5 @@
-import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { eolOf, withLineEnd } from "./lines.js";
 
 // jsonc-parser finds the places. Its own edits would reformat the lines around them and drop comments.
 
@@ -21,28 +22,63 @@ export function nodeAt(tree: Node | undefined, path: readonly string[]): Node | 
   return path.reduce(member, tree);
 }
 
-/** Adds an item to the list at `path`, and makes the objects that lead there. Throws a SyntaxError. */
+/** The value at `path`, as plain objects. Throws a SyntaxError. */
+export function valueAt(text: string, path: readonly string[]): unknown {
+  const node = nodeAt(treeOf(text), path);
+  return node && structuredClone(getNodeValue(node));
+}
+
+/** Adds an item to the list at `path`, and makes what leads there. Throws a SyntaxError. */
 export function withItem(text: string, path: readonly string[], item: unknown): string {
+  const list = nodeAt(treeOf(text), path);
+  if (!list) return withMember(text, path, [item]);
+  if (list.type !== "array") throw new SyntaxError(`${path.join(".")} is not a list`);
+  return appended(text, list, path.length, "", item);
+}
+
+/** Sets the value at `path` unless it has one, and makes the objects that lead there. Throws a SyntaxError. */
+export function withMember(text: string, path: readonly string[], value: unknown): string {
   const tree = treeOf(text);
-  if (!tree) return withItem(`${text}${/[^\uFEFF\n]$/.test(text) ? "\n" : ""}{}${eolOf(text)}`, path, item);
-  for (let depth = 0, node = tree; ; depth++) {
-    const key = path[depth];
-    if (node.type !== (key === undefined ? "array" : "object")) {
-      const name = path.slice(0, depth).join(".") || "its top level";
-      throw new SyntaxError(`${name} is not ${key === undefined ? "a list" : "an object"}`);
+  if (!tree) return withMember(`${withLineEnd(text)}{}${eolOf(text)}`, path, value);
+  let node = tree;
+  for (const [depth, key] of path.entries()) {
+    if (node.type !== "object") {
+      throw new SyntaxError(`${path.slice(0, depth).join(".") || "its top level"} is not an object`);
     }
-    if (key === undefined) return appended(text, node, depth, "", item);
     const next = nodeAt(node, [key]);
     if (!next) {
-      const value = path.slice(depth + 1).reduceRight<unknown>((inner, name) => ({ [name]: inner }), [item]);
-      return appended(text, node, depth, `${JSON.stringify(key)}: `, value);
+      const nested = path.slice(depth + 1).reduceRight((inner, name) => ({ [name]: inner }), value);
+      return appended(text, node, depth, `${JSON.stringify(key)}: `, nested);
     }
     node = next;
   }
+  return text;
+}
+
+export function replaced(text: string, node: Node, value: unknown): string {
+  return text.slice(0, node.offset) + JSON.stringify(value) + text.slice(endOf(node));
+}
+
+/** Removes a value, and the groups, lists and objects that held nothing else. */
+export function pruned(text: string, value: Node): string {
+  return isAlone(text, value) ? pruned(text, holderOf(value)) : without(text, value);
+}
+
+export function holderOf(node: Node): Node {
+  return (node.parent?.type === "property" ? node.parent.parent : node.parent) ?? node;
+}
+
+/** Whether what holds the node has no other use. A group's matcher is none, and a comment is one. */
+function isAlone(text: string, node: Node): boolean {
+  const holder = holderOf(node);
+  const isGroup = holder.type === "object" && holder.parent?.type === "array";
+  const source = text.slice(holder.offset, endOf(holder));
+  const commented = source.replace(/"(\\.|[^"\\])*"/g, "").includes("/");
+  return holder.parent !== undefined && (isGroup || (holder.children?.length === 1 && !commented));
 }
 
 /** Removes a value with its key and one comma. The comments around it stay. */
-export function without(text: string, value: Node): string {
+function without(text: string, value: Node): string {
   const node = value.parent?.type === "property" ? value.parent : value;
   const siblings = node.parent?.children ?? [];
   const previous = siblings[siblings.indexOf(node) - 1];
@@ -82,8 +118,4 @@ function commaAfter(text: string, node: Node): number | undefined {
 
 function endOf(node: Node): number {
   return node.offset + node.length;
-}
-
-function eolOf(text: string): string {
-  return text.includes("\r\n") ? "\r\n" : "\n";
 }

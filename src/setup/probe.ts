@@ -3,7 +3,7 @@ import { type Client, hookCommand } from "../clients/client.js";
 import type { Repository } from "../git/repository.js";
 import { SECOND, shown } from "../text.js";
 import { scriptAt } from "./files.js";
-import type { Finding } from "./finding.js";
+import { type Finding, inactive } from "./finding.js";
 import { launcherOf, type Site } from "./sites.js";
 import { startsWithGuard } from "./stubs.js";
 
@@ -23,10 +23,9 @@ export async function probeHook(repo: Repository, site: Site): Promise<Finding |
 }
 
 export async function probeClient(repo: Repository, client: Client): Promise<Finding | undefined> {
-  const silence = await silenceOf(repo, [hookCommand(client, false)]);
+  const silence = await silenceOf(repo, [hookCommand(client.name, false)]);
   if (silence === undefined) return undefined;
-  const message = `the ${client.name} hook did not answer when it was run: ${silence}`;
-  return { code: "client-inactive", message, fix: "install the git-claim on PATH again" };
+  return inactive(client, `did not answer when it was run: ${silence}`, "install the git-claim on PATH again");
 }
 
 /** Runs a shell command that should reach `git-claim hook`. If it does not, gives what it said instead. */

@@ -1,9 +1,10 @@
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
 import { CLAUDE } from "../../src/clients/claude-settings.js";
-import { withEntries, withoutEntries } from "../../src/setup/entries.js";
+import { hookEntries } from "../../src/setup/hook-entries.js";
 
-const entries = CLAUDE.entries("git-claim hook claude");
+const { entries } = CLAUDE.projectParts[0].content;
+const { addTo, removeFrom } = hookEntries(entries);
 const theirs = '{ "matcher": "Bash", "hooks": [{ "type": "command", "command": "lint" }] }';
 
 test.each([
@@ -16,14 +17,14 @@ test.each([
   ["only a comment in hooks", '{\n  "hooks": {\n    // none\n  }\n}\n'],
   ["a repeated key", `{\n  "hooks": 1,\n  "hooks": {\n    "Stop": [${theirs}]\n  }\n}\n`],
 ])("entries go into settings with %s, once, and come out without a trace", (_, text) => {
-  const merged = withEntries(text, entries);
+  const merged = addTo(text);
   const errors = [];
   const { hooks } = parse(merged.replace("\uFEFF", ""), errors, { allowTrailingComma: true });
   expect(errors).toEqual([]);
-  for (const { path, item } of entries) expect(hooks[path[1]].at(-1)).toEqual(item);
+  for (const { event, item } of entries) expect(hooks[event].at(-1)).toEqual(item);
   expect(/[^\r]\n/.test(merged)).toBe(/[^\r]\n/.test(text) || !text.includes("\n"));
-  expect(withEntries(merged, entries)).toBe(merged);
-  const removed = withoutEntries(merged, entries);
+  expect(addTo(merged)).toBe(merged);
+  const removed = removeFrom(merged);
   expect(text.includes("\n") ? removed : removed.replace(/\s/g, "")).toBe(text);
 });
 
@@ -32,7 +33,7 @@ test("a handler that the user put beside ours stays", () => {
     hooks: { SessionEnd: [{ hooks: commands.map((command) => ({ command })) }] },
   });
   const text = JSON.stringify(group("git-claim hook claude", "bye"));
-  expect(JSON.parse(withoutEntries(text, entries))).toEqual(group("bye"));
+  expect(JSON.parse(removeFrom(text))).toEqual(group("bye"));
 });
 
 test.each([
@@ -41,5 +42,5 @@ test.each([
   ['{"hooks": {"SessionEnd": {}}}', "hooks.SessionEnd is not a list"],
   ['{\n"a": 1\n"b": 2}', "line 3: comma expected"],
 ])("%j is refused", (text, cause) => {
-  expect(() => withEntries(text, entries)).toThrow(cause);
+  expect(() => addTo(text)).toThrow(cause);
 });

@@ -6,8 +6,8 @@ export const uninstall = command({
   name: "uninstall",
   group: "setup",
   summary: "Remove the hooks, and put back what was there before",
-  details: "Claims and the ledger stay as they are.",
-  flags: { user: { summary: "Also remove the hooks in your own client settings" } },
+  details: "The MCP server and the instructions for agents go too. Claims and the ledger stay as they are.",
+  flags: { user: { summary: "Also clean your own settings of every client" } },
   examples: [["uninstall", "Stop guarding this clone"]],
   async run({ invocation, flags }) {
     const { uninstall } = await import("../../actions/uninstall.js");

@@ -1,0 +1,87 @@
+import { existsSync } from "node:fs";
+import { ClaimError } from "../errors.js";
+import { readJson } from "../local/files.js";
+import { shown } from "../text.js";
+import { destination, isLink, scriptAt } from "./files.js";
+import { withSettings } from "./settings-files.js";
+import type { Target } from "./targets.js";
+
+/** Everything that belongs in one file, under whichever names it is reached. */
+type Targets = readonly [Target, ...Target[]];
+
+/** How things were before `install`: the file's text if it had one, and the first folder that was made. */
+export interface Memo {
+  readonly text?: string | undefined;
+  readonly folder?: string | undefined;
+}
+
+/** Planned for every file before any is written, so that one bad file changes nothing. */
+export interface Edit {
+  readonly targets: Targets;
+  /** Undefined stands for no file. */
+  readonly before: string | undefined;
+  readonly after: string | undefined;
+  /** An earlier memo, if the user has changed nothing in the file since. */
+  readonly memo?: Memo | undefined;
+}
+
+export function planAdditions(all: readonly Target[]): Edit[] {
+  return byFile(all).map((targets) => {
+    const [{ file }] = targets;
+    if (isLink(file) && !existsSync(file)) {
+      throw new ClaimError("bad-client-settings", `${shown(file)} is a link to nothing`, "correct that link");
+    }
+    return withSettings(file, (before) => {
+      const after = added(targets, before ?? "");
+      return { targets, before, after, memo: before === undefined ? undefined : memoFor(targets, after) };
+    });
+  });
+}
+
+export function planRemovals(all: readonly Target[]): Edit[] {
+  return byFile(all).map((targets) => {
+    const [{ file }] = targets;
+    // A file that never heard of us may be as broken as it likes.
+    if (!/git[- ]claim/.test(scriptAt(file))) return { targets, before: undefined, after: undefined };
+    return withSettings(file, (before = "") => {
+      if (removed(targets, before) === before) return { targets, before, after: before };
+      const memo = memoFor(targets, before);
+      const rest = removed(targets, memo ? (memo.text ?? "") : before);
+      const spent = rest !== memo?.text && isBlank(rest) && !targets.some(({ file }) => isLink(file));
+      return { targets, before, after: spent ? undefined : rest, memo };
+    });
+  });
+}
+
+/** The targets in whose place the user has something of their own. */
+export function takenIn({ targets, after = "" }: Edit): Target[] {
+  return targets.filter(({ addition }) => addition.isTakenIn?.(after));
+}
+
+function byFile(all: readonly Target[]): Targets[] {
+  const groups = new Map<string, Targets>();
+  for (const target of all) {
+    const key = destination(target.file);
+    const group = groups.get(key);
+    groups.set(key, group ? [...group, target] : [target]);
+  }
+  return [...groups.values()];
+}
+
+function memoFor(targets: Targets, text: string): Memo | undefined {
+  const memo = targets.map((target) => readJson<Memo>(target.memo)).find(Boolean);
+  const present = targets.filter(({ addition }) => addition.removeFrom(text) !== text);
+  return memo && removed(targets, added(present, memo.text ?? "")) === removed(targets, text) ? memo : undefined;
+}
+
+function added(targets: readonly Target[], text: string): string {
+  return targets.reduce((sofar, { addition }) => addition.addTo(sofar), text);
+}
+
+function removed(targets: Targets, text: string): string {
+  return targets.reduce((sofar, { addition }) => addition.removeFrom(sofar), text);
+}
+
+function isBlank(text: string): boolean {
+  return ["", "{}", '{"version":1}'].includes(text.replace(/\s/g, ""));
+}
