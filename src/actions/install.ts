@@ -2,18 +2,18 @@ import { ClaimError } from "../errors.js";
 import { openRepository, type Repository } from "../git/repository.js";
 import { settingsOf } from "../git/settings.js";
 import { cloneId } from "../local/checkout.js";
-import { clientFindings, installedHooks } from "../setup/client-findings.js";
 import { applyAdditions } from "../setup/client-edits.js";
+import { clientFindings, installedHooks } from "../setup/client-findings.js";
 import { type Edit, planAdditions, takenIn } from "../setup/edit-plans.js";
-import { shown } from "../text.js";
 import { isEnforced } from "../setup/enforced.js";
 import type { Finding } from "../setup/finding.js";
 import { installGitHooks } from "../setup/git-hooks.js";
 import { hookFinding } from "../setup/hook-findings.js";
 import { CLIENTS, clientsNamed, isInProject, isOnMachine } from "../setup/known-clients.js";
-import { isHook, projectTargets, userTargets } from "../setup/targets.js";
 import { sitesOf } from "../setup/sites.js";
+import { isHook, projectTargets, userTargets } from "../setup/targets.js";
 import { trialIn } from "../setup/trial.js";
+import { shown } from "../text.js";
 import type { Notice, Success } from "./results.js";
 import type { Invocation } from "./workspace.js";
 
@@ -82,7 +82,15 @@ export async function install(invocation: Invocation, options: InstallOptions = 
   return {
     ok: true,
     install: {
- remote: remote?.label ?? null, hooks, servers: filesWith("server", edits), instructions: filesWith("instructions", edits), trust, detected: repo && clients.length === 0 ? unguardedClients(repo) : [], findings, trial },
+      remote: remote?.label ?? null,
+      hooks,
+      servers: filesWith("server", edits),
+      instructions: filesWith("instructions", edits),
+      trust,
+      detected: repo && clients.length === 0 ? unguardedClients(repo) : [],
+      findings,
+      trial,
+    },
     agent: null,
     notices: [...edits.flatMap(ownServer), ...notices],
   };

@@ -5,8 +5,8 @@ import { planRemovals } from "../setup/edit-plans.js";
 import { removeGitHooks } from "../setup/git-hooks.js";
 import { tidyKept } from "../setup/kept-hooks.js";
 import { CLIENTS } from "../setup/known-clients.js";
-import { isInstalled, projectTargets, userTargets } from "../setup/targets.js";
 import { callsGuard, sitesOf } from "../setup/sites.js";
+import { isInstalled, projectTargets, userTargets } from "../setup/targets.js";
 import { shown } from "../text.js";
 import { ownServer, repositoryToSetUp } from "./install.js";
 import type { Notice, Success } from "./results.js";
@@ -28,9 +28,7 @@ export async function uninstall(invocation: Invocation, { user = false } = {}): 
   files.push(...edits.filter(({ before, after }) => before !== after).map(({ targets }) => targets[0].file));
   const left = [
     ...(repo ? leftIn(repo) : []),
-    ...own
-      .filter(isInstalled)
-      .map(({ file }) => `${shown(file)} keeps its hook until \`uninstall --user\``),
+    ...own.filter(isInstalled).map(({ file }) => `${shown(file)} keeps its hook until \`uninstall --user\``),
   ];
   const notices = left.map((message): Notice => ({ code: "left-in-place", message }));
   return { ok: true, uninstall: { files }, agent: null, notices: [...notices, ...edits.flatMap(ownServer)] };

@@ -7,7 +7,7 @@ export interface HookEntry {
 /** What `install` puts in a file. */
 export type Content =
   | { readonly kind: "hooks"; readonly entries: readonly HookEntry[]; readonly version?: number }
-  | { readonly kind: "plugin"; readonly user: boolean }
+  | { readonly kind: "plugin" }
   | { readonly kind: "server"; readonly key: string; readonly entry: object }
   | { readonly kind: "instructions"; readonly user: boolean; readonly followsImports?: boolean };
 

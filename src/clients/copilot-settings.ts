@@ -20,7 +20,11 @@ export const COPILOT: Client = {
   ],
   offSwitches: (home) => [
     {
-      files: [`${home}/settings.json`, ".github/copilot/settings.json", ".github/copilot/settings.local.json"],
+      files: [
+        `${home}/settings.json`,
+        ".github/copilot/settings.json",
+        ".github/copilot/settings.local.json",
+      ],
       key: ["disableAllHooks"],
       isOff: (value) => value === true,
     },

@@ -14,7 +14,7 @@ export const OPENCODE: Client = {
 function parts(folder: string, root: string, borrowed: string, user: boolean): Part[] {
   const { command, args } = serverCommand(user);
   return [
-    { path: `${folder}/plugins/git-claim.js`, content: { kind: "plugin", user } },
+    { path: `${folder}/plugins/git-claim.js`, content: { kind: "plugin" } },
     {
       path: `${root}/opencode.json`,
       firstOf: [`${root}/opencode.jsonc`, `${root}/opencode.json`],

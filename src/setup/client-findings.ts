@@ -50,6 +50,10 @@ function switchedOff(repo: Repository | undefined, env: Environment, client: Cli
   return (client.offSwitches?.(home, withHome(env)) ?? []).flatMap(({ files, key, isOff }) => {
     const deciding = files.map(located).findLast((file) => settingIn(file, key) !== undefined);
     if (!deciding || !isOff(settingIn(deciding, key))) return [];
-    return inactive(client, `is turned off by ${key.join(".")}`, `remove that setting from ${shown(deciding)}`);
+    return inactive(
+      client,
+      `is turned off by ${key.join(".")}`,
+      `remove that setting from ${shown(deciding)}`,
+    );
   });
 }

@@ -71,7 +71,9 @@ function byFile(all: readonly Target[]): Targets[] {
 function memoFor(targets: Targets, text: string): Memo | undefined {
   const memo = targets.map((target) => readJson<Memo>(target.memo)).find(Boolean);
   const present = targets.filter(({ addition }) => addition.removeFrom(text) !== text);
-  return memo && removed(targets, added(present, memo.text ?? "")) === removed(targets, text) ? memo : undefined;
+  return memo && removed(targets, added(present, memo.text ?? "")) === removed(targets, text)
+    ? memo
+    : undefined;
 }
 
 function added(targets: readonly Target[], text: string): string {

@@ -4,7 +4,8 @@ import { eolOf, withoutParagraph, withParagraph } from "./lines.js";
 const BEGIN = "<!-- git claim: begin -->";
 const END = "<!-- git claim: end -->";
 
-const IN_PROJECT = "Several agents work in this repository. Where `git claim` is installed, they claim paths with it.";
+const IN_PROJECT =
+  "Several agents work in this repository. Where `git claim` is installed, they claim paths with it.";
 const EVERYWHERE =
   "This holds only in a repository that uses claims, where `git show-ref refs/claims/ledger` prints a line.";
 
@@ -31,7 +32,7 @@ export function instructions(user: boolean): Addition {
 
 /** The paths that Markdown pulls in with `@path`. In code, that is just text. */
 export function importsIn(text: string): string[] {
-  const prose = text.replace(/```[^]*?```|`[^`\n]*`|<!--[^]*?-->/g, "");
+  const prose = text.replace(/```.*?```|`[^`\n]*`|<!--.*?-->/gs, "");
   return prose.match(/(?<=(^|\s)@)\S+\.md\b/g) ?? [];
 }
 
@@ -42,6 +43,7 @@ function blockIn(text: string): { start: number; end: number } | undefined {
   const [[begin, again], [end]] = [lines(BEGIN), lines(END)];
   if (!begin) return undefined;
   // Guessing where the block ends could take the user's own text with it.
-  if (again || !end || end.index < begin.index) throw new SyntaxError(`it needs one ${BEGIN}, then one ${END}`);
+  if (again || !end || end.index < begin.index)
+    throw new SyntaxError(`it needs one ${BEGIN}, then one ${END}`);
   return { start: begin.index, end: end.index + end[0].length };
 }

@@ -1,4 +1,11 @@
-import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import {
+  createScanner,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
 import { eolOf, withLineEnd } from "./lines.js";
 
 // jsonc-parser finds the places. Its own edits would reformat the lines around them and drop comments.

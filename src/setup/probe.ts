@@ -25,7 +25,11 @@ export async function probeHook(repo: Repository, site: Site): Promise<Finding |
 export async function probeClient(repo: Repository, client: Client): Promise<Finding | undefined> {
   const silence = await silenceOf(repo, [hookCommand(client.name, false)]);
   if (silence === undefined) return undefined;
-  return inactive(client, `did not answer when it was run: ${silence}`, "install the git-claim on PATH again");
+  return inactive(
+    client,
+    `did not answer when it was run: ${silence}`,
+    "install the git-claim on PATH again",
+  );
 }
 
 /** Runs a shell command that should reach `git-claim hook`. If it does not, gives what it said instead. */

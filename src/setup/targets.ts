@@ -9,7 +9,7 @@ import { scriptAt } from "./files.js";
 import { hookEntries } from "./hook-entries.js";
 import { importsIn, instructions } from "./instructions.js";
 import { homeOf, withHome } from "./known-clients.js";
-import { isPlugin, plugin } from "./plugin.js";
+import { isPlugin, PLUGIN } from "./plugin.js";
 import { jsonServer, tomlServer } from "./server-entry.js";
 import { textOf } from "./settings-files.js";
 
@@ -51,7 +51,12 @@ export function userTargets(env: Environment, client: Client): Target[] {
   return client
     .userParts(home, withHome(env))
     .flatMap((part) => placesOf(part, home))
-    .map(({ path: _, ...place }) => ({ ...place, client, scope: "user", memo: `${place.file}.before-claim` }));
+    .map(({ path: _, ...place }) => ({
+      ...place,
+      client,
+      scope: "user",
+      memo: `${place.file}.before-claim`,
+    }));
 }
 
 export function mainCheckout(repo: Repository): string {
@@ -65,7 +70,9 @@ export function isHook({ content }: Target): boolean {
 /** Whether the target is a hook that is there, complete or not. */
 export function isInstalled(target: Target): boolean {
   const text = isHook(target) ? scriptAt(target.file) : "";
-  return target.content.kind === "plugin" ? isPlugin(text) : text.includes(`claim hook ${target.client.name}`);
+  return target.content.kind === "plugin"
+    ? isPlugin(text)
+    : text.includes(`claim hook ${target.client.name}`);
 }
 
 type Place = Pick<Target, "file" | "content" | "addition" | "chosen"> & { readonly path: string };
@@ -93,7 +100,7 @@ function additionOf(content: Content, path: string): Addition {
     case "hooks":
       return hookEntries(content.entries, content.version);
     case "plugin":
-      return plugin(content.user);
+      return PLUGIN;
     case "server":
       return (path.endsWith(".toml") ? tomlServer : jsonServer)(content.key, content.entry);
     case "instructions":

@@ -38,7 +38,9 @@ test("the hook for Claude Code denies an edit, and does nothing without the prod
   const { sam, jc } = await team();
   await sam.claim("add", "a.ts");
   expect(await jc.claim("install", "--for", "Claude")).toPassInSilence();
-  expect(await jc.sh("git status --porcelain -uall")).toBe("?? .claude/settings.json\n?? .mcp.json\n?? CLAUDE.md");
+  expect(await jc.sh("git status --porcelain -uall")).toBe(
+    "?? .claude/settings.json\n?? .mcp.json\n?? CLAUDE.md",
+  );
   const command = commandIn(jc, ".claude/settings.json");
   expect(commandIn(jc, ".claude/settings.local.json")).toBe(command);
   const input = JSON.stringify({

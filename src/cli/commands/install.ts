@@ -11,9 +11,13 @@ export const install = command({
   details:
     "Run it once in each clone; it covers all the clone's worktrees. Hooks that are already there keep " +
     "running. A client gets hooks, the MCP server and a few lines of instructions. " +
-"In a bare repository it installs the pre-receive guard. It exits 1 if a step is left to do by hand.",
+    "In a bare repository it installs the pre-receive guard. It exits 1 if a step is left to do by hand.",
   flags: {
-    for: { value: "CLIENT,...", repeatable: true, summary: "Guard this client's edits too: claude, codex, copilot, gemini, cursor, opencode" },
+    for: {
+      value: "CLIENT,...",
+      repeatable: true,
+      summary: "Guard this client's edits too: claude, codex, copilot, gemini, cursor, opencode",
+    },
     user: { summary: "Change your own settings of the client, not the project's" },
   },
   examples: [
@@ -25,19 +29,20 @@ export const install = command({
     return install(invocation, { clients: flags.for, user: flags.user });
   },
   show({ install }, { invocation }) {
-const { hooks, servers, instructions, trust, detected, remote, findings, trial } = install;
+    const { hooks, servers, instructions, trust, detected, remote, findings, trial } = install;
     const place = (file: string): string => {
       const near = relative(invocation.cwd, file);
       return shown(near.startsWith("..") ? file : near);
     };
-    const installed = (what: string, file: string): string => `${paint("green", "installed")} ${what} in ${place(file)}`;
+    const installed = (what: string, file: string): string =>
+      `${paint("green", "installed")} ${what} in ${place(file)}`;
     const offer = `To stop their edits too: git claim install --for ${detected.join(",")}`;
     const home = remote ? `claims go to ${remote}` : "claims stay in this clone, shared by its worktrees";
     const invitation = "To see a commit refused, paste this. It cleans up after itself.";
     return [
       ...hooks.map(({ name, file }) => installed(name, file)),
-...servers.map((file) => installed("the MCP server", file)),
-...instructions.map((file) => installed("instructions", file)),
+      ...servers.map((file) => installed("the MCP server", file)),
+      ...instructions.map((file) => installed("instructions", file)),
       ...(remote || trial.length > 0 ? [home] : []),
       ...(trust.length > 0 ? ["", "A client skips hooks that you have not trusted:"] : []),
       ...trust.map(({ client, step }) => `  ${client}: ${step}`),
