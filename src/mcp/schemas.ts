@@ -1,9 +1,17 @@
 import { z } from "zod";
 
-export const CWD = z
-  .string()
-  .optional()
-  .describe("Absolute folder that paths start from. Default: the root of your checkout");
+/** Strict, or a misspelled field would turn the release of one claim into the release of all. */
+export function inputSchema(input: z.ZodRawShape): z.ZodObject {
+  return z.strictObject({
+    ...input,
+    cwd: z
+      .string()
+      .optional()
+      .describe("Absolute folder that paths start from. Default: the root of your checkout"),
+    // Gemini offers this to its model on every tool.
+    wait_for_previous: z.boolean().optional().describe("Ignored"),
+  });
+}
 
 export function paths(description: string): z.ZodArray<z.ZodString> {
   return z.array(z.string()).min(1).describe(description);

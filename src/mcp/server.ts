@@ -1,13 +1,12 @@
 import { fileURLToPath } from "node:url";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { z } from "zod";
 import type { Invocation } from "../actions/workspace.js";
 import { asClaimError } from "../errors.js";
 import { SECOND } from "../text.js";
 import { TOOLS } from "./catalog.js";
 import { errorReply, reply } from "./reply.js";
-import { CWD, resultSchema } from "./schemas.js";
+import { inputSchema, resultSchema } from "./schemas.js";
 import { workspaceFor } from "./workspace.js";
 
 declare const VERSION: string;
@@ -21,9 +20,12 @@ export async function serve(invocation: Invocation): Promise<void> {
   const server = new McpServer({ name: "git-claim", version: VERSION }, { instructions: INSTRUCTIONS });
   for (const tool of TOOLS) {
     const { name, description, annotations } = tool;
-    // Strict, or a misspelled field would turn the release of one claim into the release of all.
-    const inputSchema = z.strictObject({ ...tool.input, cwd: CWD });
-    const config = { description, annotations, inputSchema, outputSchema: resultSchema(tool.output) };
+    const config = {
+      description,
+      annotations,
+      inputSchema: inputSchema(tool.input),
+      outputSchema: resultSchema(tool.output),
+    };
     server.registerTool(name, config, async (input) => {
       try {
         const workspace = await workspaceFor({ tool: name, input }, invocation, await rootsOf(server));

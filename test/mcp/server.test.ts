@@ -67,7 +67,7 @@ test("an agent claims, is refused, announces and releases, and cannot force", as
     claims: [{ owner: "jc" }, { owner: "sam" }],
     intents: [{ owner: "jc", task: "rename things", paths: ["src/a.ts"] }],
   });
-  expect((await call("done")).text).toContain("ended your intent");
+  expect((await call("done", { wait_for_previous: true })).text).toContain("ended your intent");
   expect((await call("release")).text).toContain("released src/**");
   expect(await call("status")).toMatchObject({ claims: [{ owner: "sam" }], intents: [] });
 });
