@@ -9,6 +9,7 @@ import { CLIENTS } from "../setup/known-clients.js";
 import { probeClient, probeHook } from "../setup/probe.js";
 import { type Site, sitesOf } from "../setup/sites.js";
 import { staleLocks } from "../setup/stale-locks.js";
+import { trustFindings } from "../setup/trust.js";
 import { type Health, readHealth, writeHealth } from "./ledger-health.js";
 import type { Success } from "./results.js";
 import { type Invocation, openWorkspace } from "./workspace.js";
@@ -57,9 +58,9 @@ async function hookHealth(repo: Repository, site: Site): Promise<Health> {
 }
 
 async function clientHealth(repo: Repository, client: Client): Promise<Health> {
-  if (repo.bare || installedHooks(repo, repo.env, client).length === 0) return {};
-  const findings = clientFindings(repo, repo.env, client);
-  if (findings.length > 0) return { findings };
+  if (repo.bare) return {};
+  const findings = [...clientFindings(repo, repo.env, client), ...trustFindings(repo, client)];
+  if (findings.length > 0 || installedHooks(repo, repo.env, client).length === 0) return { findings };
   const finding = await probeClient(repo, client);
   return finding ? { findings: [finding] } : { passed: [`the ${client.name} hook runs`] };
 }

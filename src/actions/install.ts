@@ -1,9 +1,11 @@
+import { CODEX } from "../clients/codex-settings.js";
 import { ClaimError } from "../errors.js";
 import { openRepository, type Repository } from "../git/repository.js";
 import { settingsOf } from "../git/settings.js";
 import { cloneId } from "../local/checkout.js";
 import { applyAdditions } from "../setup/client-edits.js";
 import { clientFindings, installedHooks } from "../setup/client-findings.js";
+import { codexOutsideMain } from "../setup/codex-trust.js";
 import { type Edit, planAdditions, takenIn } from "../setup/edit-plans.js";
 import { isEnforced } from "../setup/enforced.js";
 import type { Finding } from "../setup/finding.js";
@@ -78,6 +80,7 @@ export async function install(invocation: Invocation, options: InstallOptions = 
   });
   const notices = clients
     .flatMap((client) => clientFindings(repo, env, client))
+    .concat(repo && clients.includes(CODEX) ? codexOutsideMain(repo) : [])
     .map(({ code, message, fix }) => ({ code, message: `${message}; ${fix}` }));
   return {
     ok: true,
