@@ -1,0 +1,31 @@
+export const claude = {
+  release: "@anthropic-ai/claude-code@2.1.358",
+  program: "@anthropic-ai/claude-code-linux-x64/claude",
+  prepare: ({ url }) => ({
+    ANTHROPIC_BASE_URL: url,
+    ANTHROPIC_API_KEY: "dummy",
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    DISABLE_TELEMETRY: "1",
+    DISABLE_AUTOUPDATER: "1",
+  }),
+  args: (prompt) => [
+    "-p",
+    prompt,
+    "--permission-mode",
+    "acceptEdits",
+    "--allowedTools",
+    "Bash,mcp__git-claim",
+  ],
+  read: (file_path) => ({ name: "Read", input: { file_path } }),
+  create: (file_path, content) => ({ name: "Write", input: { file_path, content } }),
+  edit: (file_path, old_string, new_string) => ({
+    name: "Edit",
+    input: { file_path, old_string, new_string },
+  }),
+  shell: (command) => ({ name: "Bash", input: { command } }),
+  mcp: (tool, input) => ({ name: `mcp__git-claim__${tool}`, input }),
+  subagent: (prompt) => ({
+    name: "Agent",
+    input: { description: "Work", prompt, subagent_type: "general-purpose" },
+  }),
+};

@@ -1,0 +1,58 @@
+// `npm run test:clients [CLIENT...]`: the packed package against the real agent clients, on Linux x64.
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { join } from "node:path";
+import { DRIVERS } from "./drivers.js";
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(DRIVERS);
+if (!names.every((name) => Object.hasOwn(DRIVERS, name)))
+  stop(`the clients are ${Object.keys(DRIVERS).join(", ")}`);
+
+// A network of its own, with nothing but loopback. Anyone but root needs a user namespace for that.
+const isolation = [process.getuid() === 0 ? "-n" : "-rn", "sh", "-ec", 'ip link set lo up; exec "$@"', "sh"];
+if (spawnSync("unshare", [...isolation, "true"], { stdio: "inherit" }).status !== 0) {
+  stop("the clients run only in a network namespace, which needs `unshare` and `ip`");
+}
+
+const stage = realpathSync(mkdtempSync(join(tmpdir(), "git-claim-clients-")));
+const bin = join(stage, "prefix/bin");
+const tarball = npm(join(import.meta.dirname, "../.."), "pack", "--pack-destination", stage)
+  .split("\n")
+  .at(-1);
+npm(stage, "install", "--global", "--prefix", join(stage, "prefix"), `./${tarball}`);
+symlinkSync(process.execPath, join(bin, "node"));
+symlinkSync(execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim(), join(bin, "git"));
+for (const name of names) symlinkSync(installed(DRIVERS[name]), join(bin, name));
+
+const sealed = ["env", "-i", `PATH=${bin}:/usr/bin:/bin`, `STAGE=${stage}`];
+const scenes = ["node", "--test-reporter=spec", join(import.meta.dirname, "scenes.js"), ...names];
+const { status } = spawnSync("unshare", [...isolation, ...sealed, ...scenes], { stdio: "inherit" });
+if (status !== 0) stop(`the repositories and the model's transcripts are kept in ${stage}`);
+rmSync(stage, { recursive: true, force: true, maxRetries: 5 });
+
+/** The client's program, downloaded once into a folder outside the project. */
+function installed({ release, program }) {
+  const cache = process.env.CLIENTS_CACHE || join(homedir(), ".cache/git-claim-clients");
+  const folder = join(cache, release.replace("/", "+"));
+  if (!existsSync(join(folder, "package-lock.json"))) {
+    console.error(`installing ${release} in ${folder}`);
+    mkdirSync(folder, { recursive: true });
+    npm(folder, "install", "--ignore-scripts", "--prefix", ".", release);
+  }
+  return realpathSync(join(folder, "node_modules", program));
+}
+
+function npm(cwd, ...args) {
+  const quietly = ["--no-audit", "--no-fund", "--loglevel=error"];
+  return execFileSync("npm", [...args, ...quietly], {
+    cwd,
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", 2],
+  }).trim();
+}
+
+function stop(reason) {
+  console.error(`test:clients: ${reason}`);
+  process.exit(1);
+}

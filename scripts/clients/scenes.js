@@ -1,0 +1,159 @@
+// What must hold with each real client. run.js starts this in a sealed environment.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { DRIVERS } from "./drivers.js";
+import { setStage } from "./stage.js";
+
+const HELD = "src/auth/token.txt";
+const clients = process.argv.slice(2);
+
+for (const client of clients) {
+  const { read, edit, create, shell, mcp, findTools, subagent } = DRIVERS[client];
+
+  for (const flags of [`--for ${client}`, `--for ${client} --user`]) {
+    test(`${client}: after install ${flags}, a held file stays as it is and a free one is written`, async () => {
+      const { play, path, content } = await setStage(client, flags);
+      const { heard } = await play({
+        read: read(path(HELD)),
+        edit: edit(path(HELD), "original", "changed"),
+        shell: shell(`echo changed > ${HELD}`),
+        free: create(path("free.txt"), "free\n"),
+      });
+      assert.equal(content(HELD), "original\n");
+      assert.match(heard.edit, /held by sam.*token TTL migration/s);
+      assert.match(heard.shell, /held by sam/);
+      assert.equal(content("free.txt"), "free\n");
+    });
+
+    test(`${client}: after install ${flags}, MCP tools, the shell and edits act as one session`, async () => {
+      const { play, path, content, holderOf } = await setStage(client, flags);
+      const { heard, lastRequest } = await play({
+        ...findTools,
+        claim: mcp("claim", { paths: ["mine.txt"] }),
+        write: create(path("mine.txt"), "mine\n"),
+        whoami: shell("git claim whoami"),
+      });
+      assert.match(lastRequest, /git.claim[-_]+release|"name":"release"/);
+      assert.match(holderOf("mine.txt") ?? heard.claim, new RegExp(`^[^/]+/${client}-\\w+$`));
+      assert.ok(heard.whoami.includes(`${holderOf("mine.txt")} `), heard.whoami);
+      assert.equal(content("mine.txt"), "mine\n");
+    });
+  }
+
+  test(`${client}: the model is told who is at work, and who else is editing its file`, async () => {
+    const { play, path, sh, content } = await setStage(client);
+    sh("cd ../sam && git claim intent start --as jc -m 'rounding fix' --path shared.txt && git claim sync");
+    const { lastRequest } = await play({ write: create(path("shared.txt"), "mine\n") });
+    assert.equal(content("shared.txt"), "mine\n");
+    assert.match(lastRequest, /sam holds src/);
+    assert.match(lastRequest, /jc is also working on shared.txt/);
+  });
+
+  if (!subagent) continue;
+  test(`${client}: a subagent's MCP tools, shell and edits act under a name of its own`, async () => {
+    const { play, script, path, content, holderOf } = await setStage(client);
+    const done = gate();
+    const child = script({
+      ...findTools,
+      claim: mcp("claim", { paths: ["mine.txt"] }),
+      write: create(path("mine.txt"), "mine\n"),
+      whoami: shell("git claim whoami"),
+      end: done.open,
+    });
+    await play({ ...findTools, start: subagent(child.prompt), end: () => done.opened });
+    assert.match(holderOf("mine.txt") ?? child.heard.claim, new RegExp(`^[^/]+/${client}-\\w+/[\\w-]+$`));
+    assert.ok(child.heard.whoami.includes(`${holderOf("mine.txt")} `), child.heard.whoami);
+    assert.equal(content("mine.txt"), "mine\n");
+  });
+}
+
+if (clients.includes("copilot")) {
+  test("copilot: with Claude Code's hooks beside its own, an overlap is still refused just once", async () => {
+    const { play, path, sh, content } = await setStage("copilot", "--for claude,copilot");
+    sh("git claim intent start --as jc --path shared.txt");
+    const write = (text) => DRIVERS.copilot.create(path("shared.txt"), text);
+    const { heard } = await play({ first: write("first\n"), again: write("again\n") });
+    assert.match(heard.first, /jc/);
+    assert.equal(content("shared.txt"), "again\n");
+  });
+}
+
+if (clients.includes("claude")) {
+  test("claude: two sessions in one checkout exclude each other, and each commits its own work", async () => {
+    const stage = await setStage("claude");
+    assertKeptApart(stage, await Promise.all(rivals(stage).map(stage.play)));
+  });
+
+  test("claude: so do two subagents of one session", async () => {
+    const stage = await setStage("claude");
+    const pair = rivals(stage).map(stage.script);
+    const [one, two] = pair.map(({ prompt }) => DRIVERS.claude.subagent(prompt));
+    await stage.play({ one, two });
+    assertKeptApart(stage, pair);
+  });
+}
+
+/** Two agents at once: each claims a folder and writes in it, then tries the other's, then commits. */
+function rivals({ path }) {
+  const { shell, create } = DRIVERS.claude;
+  const gates = () => ({ written: gate(), swept: gate(), committed: gate() });
+  const [one, two] = [gates(), gates()];
+  const steps = (me, other, { trespass, sweep, commit, end }) => ({
+    claim: shell(`git claim add ${me}/`),
+    write: create(path(`${me}/work.txt`), `${me}\n`),
+    trespass: trespass(create(path(`${other}/trespass.txt`), `${me}\n`)),
+    take: shell(`git claim add ${other}/work.txt`),
+    sweep: sweep(shell(`git add one two && git commit -m "All by ${me}"`)),
+    commit: commit(shell(`git commit -m "By ${me}" -- ${me}`)),
+    end: end(),
+  });
+  // They take turns at the index, which git lets only one use at a time.
+  return [
+    steps("one", "two", {
+      trespass: turn(one.written, two.written),
+      sweep: turn(),
+      commit: turn(one.swept, two.swept),
+      end: turn(one.committed, two.committed),
+    }),
+    steps("two", "one", {
+      trespass: turn(two.written, one.written),
+      sweep: turn(undefined, one.swept),
+      commit: turn(two.swept, one.committed),
+      end: turn(two.committed),
+    }),
+  ];
+}
+
+/** Makes a step that first opens one gate and waits at another. */
+function turn(mine, theirs) {
+  return (call) => async () => {
+    mine?.open();
+    await theirs?.opened;
+    return call;
+  };
+}
+
+function assertKeptApart({ sh, content, holderOf }, [one, two]) {
+  assert.notEqual(holderOf("one/**"), holderOf("two/**"));
+  for (const [{ heard }, other] of [
+    [one, "two"],
+    [two, "one"],
+  ]) {
+    const refusal = `held by ${holderOf(`${other}/**`)}`;
+    for (const step of ["trespass", "take", "sweep"])
+      assert.ok(heard[step]?.includes(refusal), `${step}: ${heard[step]}`);
+    assert.equal(content(`${other}/trespass.txt`), undefined);
+  }
+  assert.equal(
+    sh("git log --format=%s --name-only origin/main.."),
+    "By two\n\ntwo/work.txt\nBy one\n\none/work.txt",
+  );
+}
+
+function gate() {
+  let open;
+  const opened = new Promise((resolve) => {
+    open = resolve;
+  });
+  return { opened, open: () => open() };
+}
