@@ -1,4 +1,5 @@
 import { ClaimError } from "../errors.js";
+import { configValue } from "../git/repository.js";
 import { settingsOf } from "../git/settings.js";
 import { isEmpty, overlap } from "../patterns/overlap.js";
 import type { Scope } from "../patterns/parse.js";
@@ -98,7 +99,10 @@ function afterGrant({ repo, me }: Workspace, absent: readonly Scope[]): Notice[]
   if (!repo.bare && !isEnforced(repo)) {
     notices.push({
       code: "not-enforced",
-      message: "nothing is enforced here until you run `git claim install`",
+      message:
+        configValue(repo, "core.hookspath") === ""
+          ? "git runs no hooks here, because core.hooksPath is empty, so commits are not checked"
+          : "nothing is enforced here until you run `git claim install`",
     });
   }
   return notices;

@@ -5,6 +5,7 @@ import type { Payload } from "../clients/event.js";
 export function readPayload(): Promise<Payload> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
+    // A plain read starts sooner, but while it waits neither a timer nor process.exit can end it.
     process.stdin
       .on("data", (chunk: Buffer) => {
         chunks.push(chunk);

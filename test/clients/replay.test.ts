@@ -52,7 +52,12 @@ test("commands work in Gemini's shell, which empties core.hooksPath", async () =
     GIT_CONFIG_KEY_0: "core.hooksPath",
     GIT_CONFIG_VALUE_0: "",
   });
-  expect((await shell.json("add", "a.ts")).claims).toMatchObject([{ pattern: "a.ts" }]);
+  const { claims, notices } = await shell.json("add", "a.ts");
+  expect(claims).toMatchObject([{ pattern: "a.ts" }]);
+  expect(notices).toContainEqual({
+    code: "not-enforced",
+    message: expect.stringContaining("git runs no hooks"),
+  });
 });
 
 test("input that is malformed or never ends lets the tool run, and a complete one needs no end", async () => {
