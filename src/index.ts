@@ -38,6 +38,8 @@ export interface Claims {
     options?: { mine?: boolean; expired?: boolean; fetch?: boolean },
   ): Promise<ClaimsResult>;
   check(paths: Patterns, options?: { fetch?: boolean }): Promise<Clearance | Refusal>;
+  ask(paths: Patterns, options?: { note?: string }): Promise<ClaimsResult | Refusal>;
+  handoff(patterns: Patterns, options: { to: string; note?: string }): Promise<ClaimsResult | Refusal>;
   log(pattern?: string): Promise<LogResult>;
   sync(): Promise<SyncResult>;
   whoami(): Promise<WhoamiResult>;
@@ -89,6 +91,15 @@ export function openClaims({ cwd = ".", as }: OpenOptions = {}): Claims {
       act(async (workspace) => {
         const { check } = await import("./actions/check.js");
         return check(workspace, { paths: strings(paths), fetch });
+      }),
+    ask: (paths, { note } = {}) =>
+      act(async (workspace) =>
+        (await import("./actions/ask.js")).ask(workspace, { paths: strings(paths), note }),
+      ),
+    handoff: (patterns, { to, note }) =>
+      act(async (workspace) => {
+        const { handoff } = await import("./actions/handoff.js");
+        return handoff(workspace, { patterns: strings(patterns), to, note });
       }),
     log: (pattern) =>
       act(async (workspace) => (await import("./actions/log.js")).log(workspace, { pattern })),

@@ -3,9 +3,10 @@ import type { Location } from "../git/location.js";
 import { enqueueLazy } from "../ledger/outbox.js";
 import type { Snapshot } from "../ledger/snapshot.js";
 import { createJson, removeOlder, statePath } from "../local/files.js";
-import type { Identity } from "../local/identity.js";
+import { type Identity, standsFor } from "../local/identity.js";
 import { fold } from "../patterns/fold.js";
-import { NOTICES, worded } from "../rules/notice.js";
+import { isSame } from "../rules/kinship.js";
+import { NOTICES, type NoticeRecord, worded } from "../rules/notice.js";
 import { DAY } from "../text.js";
 import type { Notice } from "./results.js";
 
@@ -13,15 +14,20 @@ const AT_A_TIME = 8;
 
 /** The notices that the ledger holds for this agent, oldest first. Each is handed out once. */
 export function takeNotices(location: Location, me: Identity, snapshot: Snapshot): Notice[] {
-  const mark = (id: string): string => statePath(location, "delivered", id);
-  const taken = snapshot
-    .find(NOTICES, fold(me.id))
-    .filter(({ id }) => !existsSync(mark(id)))
+  const isMine = ({ to }: NoticeRecord): boolean => isSame(to, me.id);
+  const mark = (notice: NoticeRecord): string =>
+    statePath(location, "delivered", notice.id + (isMine(notice) ? "" : ".session"));
+  // A session works for its checkout, so one session hears what is sent there, and the person still does too.
+  const checkout = me.checkout && me.session && !me.session.subagent ? [standsFor(me.checkout)] : [];
+  const taken = [me.id, ...checkout]
+    .flatMap((reader) => snapshot.find(NOTICES, fold(reader)))
+    .filter((notice) => !existsSync(mark(notice)))
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
     .slice(0, AT_A_TIME)
-    .filter(({ id }) => createJson(mark(id), {}));
+    .filter((notice) => createJson(mark(notice), {}));
   if (taken.length === 0) return [];
-  enqueueLazy(location, { kind: "mark-read", notices: taken.map(({ id }) => id) }, { life: DAY });
+  const read = taken.filter(isMine).map(({ id }) => id);
+  if (read.length > 0) enqueueLazy(location, { kind: "mark-read", notices: read }, { life: DAY });
   removeOlder(statePath(location, "delivered"), 8 * DAY);
   return taken.map(worded);
 }

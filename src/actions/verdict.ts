@@ -1,5 +1,6 @@
+import { escapePath } from "../patterns/parse.js";
 import { type ClaimRecord, type Collision, isLive } from "../rules/claim.js";
-import { shown, spanOf } from "../text.js";
+import { shellWord, shown, spanOf } from "../text.js";
 import type { Reading } from "./reading.js";
 import type { Claim, Clearance, Notice, Refusal } from "./results.js";
 
@@ -44,7 +45,7 @@ export function refusalOf({ agent, conflicts, notices = [], hints = [] }: Findin
     message: first
       ? `${shown(first.path)} is held by ${shown(first.claim.owner)}${more}`
       : "the paths are held",
-    hints: first ? [...hints, waitHint(first)] : hints,
+    hints: first ? [...hints, ...waysForward(first)] : hints,
     conflicts: conflicts.map(({ path, claim }) => ({ path, claim: claimOf(claim) })),
     agent,
     notices: [...notices, ...undecided],
@@ -58,7 +59,11 @@ export function claimOf(record: ClaimRecord): Claim {
   return { id, pattern, except, owner, note, branch, machine, claimedAt, expiresAt, state };
 }
 
-function waitHint({ claim }: Collision): string {
+function waysForward({ path, claim }: Collision): string[] {
   const left = spanOf(Date.parse(claim.expiresAt) - Date.now());
-  return `work elsewhere until it is released or runs out in ${left}; \`git claim list\` shows what is held`;
+  const word = shellWord(escapePath(path).replace(/^-/, "./-"));
+  return [
+    `work elsewhere until it is released or runs out in ${left}`,
+    ...(word.length < 300 ? [`or ask for it, in the top folder:  git claim ask ${word}`] : []),
+  ];
 }

@@ -1,8 +1,10 @@
 import type { Command } from "./command.js";
 import { add } from "./commands/add.js";
+import { ask } from "./commands/ask.js";
 import { check } from "./commands/check.js";
 import { completion } from "./commands/completion.js";
 import { doctor } from "./commands/doctor.js";
+import { handoff } from "./commands/handoff.js";
 import { help } from "./commands/help.js";
 import { install } from "./commands/install.js";
 import { intentCheck, intentDone, intentStart } from "./commands/intent.js";
@@ -23,6 +25,8 @@ export const COMMANDS: readonly Command[] = [
   check,
   renew,
   release,
+  ask,
+  handoff,
   intentStart,
   intentCheck,
   intentDone,

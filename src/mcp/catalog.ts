@@ -1,9 +1,11 @@
 import type { Tool } from "./tool.js";
+import { ask } from "./tools/ask.js";
 import { check } from "./tools/check.js";
 import { claim } from "./tools/claim.js";
 import { done } from "./tools/done.js";
+import { handoff } from "./tools/handoff.js";
 import { release } from "./tools/release.js";
 import { start } from "./tools/start.js";
 import { status } from "./tools/status.js";
 
-export const TOOLS: readonly Tool[] = [claim, release, check, status, start, done];
+export const TOOLS: readonly Tool[] = [claim, release, check, status, start, done, ask, handoff];

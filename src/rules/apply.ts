@@ -4,6 +4,8 @@ import { KINDS } from "./kinds.js";
 import { type Outcome, sharedNameNotices } from "./operation.js";
 import { add } from "./operations/add.js";
 import { announce, retract } from "./operations/announce.js";
+import { ask } from "./operations/ask.js";
+import { handoff } from "./operations/handoff.js";
 import { release } from "./operations/release.js";
 import { rename } from "./operations/rename.js";
 import { renew } from "./operations/renew.js";
@@ -17,6 +19,8 @@ const RULES = {
   release,
   renew,
   touch,
+  ask,
+  handoff,
   rename,
   cancel,
   sweep,

@@ -1,5 +1,5 @@
 import { fold } from "../patterns/fold.js";
-import { listed, quoted, shown } from "../text.js";
+import { listed, quoted, shellWord, shown } from "../text.js";
 import { type Draft, type LedgerRecord, type Table, timestamp } from "./state.js";
 
 export interface Notice {
@@ -21,6 +21,8 @@ export const NOTICES: Table<NoticeRecord> = { folder: "notices", key: (notice) =
 
 const WORDING: ReadonlyMap<string, (from: string, what: string) => string> = new Map([
   ["claim-taken-over", (from, what) => `your claim on ${what} had expired, and ${from} took it over`],
+  ["asked", (from, what) => `${from} asks for ${what}`],
+  ["handed-over", (from, what) => `${from} handed ${what} to you`],
   ["claim-forced", (from, what) => `${from} took ${what} from you`],
   ["claim-released", (from, what) => `${from} released your claim on ${what}`],
   ["claim-lost", (from, what) => `you no longer hold ${what}: a ledger that lacked it gave it to ${from}`],
@@ -32,5 +34,16 @@ export function tell(draft: Draft, notice: Omit<NoticeRecord, "id" | "at">, id =
 
 export function worded({ code, from, patterns, note }: NoticeRecord): Notice {
   const wording = WORDING.get(code) ?? ((who, what) => `${who} sent a notice about ${what}`);
-  return { code, message: wording(shown(from), listed(patterns)) + (note ? `: ${quoted(note)}` : "") };
+  const message = wording(shown(from), listed(patterns)) + (note ? `: ${quoted(note)}` : "");
+  if (code !== "asked") return { code, message };
+  const words = [
+    "--to",
+    from.slice(0, 200),
+    "--",
+    ...patterns.slice(0, 3).map((pattern) => pattern.slice(0, 300)),
+  ];
+  return {
+    code,
+    message: `${message}; to agree, in the top folder: git claim handoff ${words.map(shellWord).join(" ")}`,
+  };
 }

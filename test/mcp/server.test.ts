@@ -35,7 +35,16 @@ test("an agent claims, is refused, announces and releases, and cannot force", as
   const me = await solo({ "src/a.ts": "", "db/b.sql": "" });
   await me.named("sam").claim("add", "db", "-m", "schema\u202e\u001b[2J");
   const { tools, call } = await connect(me.in("src").named("jc"));
-  expect(tools.map(({ name }) => name)).toEqual(["claim", "release", "check", "status", "start", "done"]);
+  expect(tools.map(({ name }) => name)).toEqual([
+    "claim",
+    "release",
+    "check",
+    "status",
+    "start",
+    "done",
+    "ask",
+    "handoff",
+  ]);
   expect(JSON.stringify(tools.map(({ inputSchema }) => inputSchema))).not.toMatch(/force|"as"/);
 
   const granted = await call("claim", { paths: ["src"], note: "tidy" });

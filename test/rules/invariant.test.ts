@@ -56,6 +56,7 @@ const request = fc.oneof(
   kind("release", { patterns, force: fc.boolean() }),
   kind("renew", { patterns }),
   kind("touch", {}),
+  kind("handoff", { patterns, to: fc.constantFrom(...OWNERS) }),
   kind("rename", { name: fc.constantFrom("a", "b", "c") }),
 );
 // Clocks differ between machines, so time may also run backwards.

@@ -1,0 +1,20 @@
+import { change, readNote } from "./change.js";
+import type { ClaimsResult, Refusal } from "./results.js";
+import { readPatterns } from "./typed-paths.js";
+import { actorOf, type Workspace } from "./workspace.js";
+
+/** Asks whoever holds the paths to let go of them. The result has the claims whose holders were asked. */
+export async function ask(
+  workspace: Workspace,
+  options: {
+    readonly paths: readonly string[];
+    readonly note?: string | undefined;
+    readonly shellExpanded?: boolean;
+  },
+): Promise<ClaimsResult | Refusal> {
+  const { patterns } = readPatterns(workspace, options.paths, {
+    shellExpanded: options.shellExpanded ?? false,
+  });
+  const note = readNote(options.note);
+  return change(workspace, { kind: "ask", by: await actorOf(workspace), patterns, note });
+}

@@ -1,0 +1,42 @@
+import { ClaimError } from "../errors.js";
+import { isSame, readName } from "../rules/kinship.js";
+import { change, readNote } from "./change.js";
+import { unknownAgentNotices } from "./known-agents.js";
+import type { ClaimsResult, Refusal } from "./results.js";
+import { readPatterns } from "./typed-paths.js";
+import { actorOf, type Workspace } from "./workspace.js";
+
+export interface HandoffOptions {
+  readonly patterns: readonly string[];
+  readonly to: string | undefined;
+  readonly note?: string | undefined;
+  readonly shellExpanded?: boolean | undefined;
+}
+
+/** Gives claims, or parts of them, to another agent. The result has the receiver's new claims. */
+export async function handoff(
+  workspace: Workspace,
+  options: HandoffOptions,
+): Promise<ClaimsResult | Refusal> {
+  const { shellExpanded = false } = options;
+  const { patterns, notices } = readPatterns(workspace, options.patterns, { shellExpanded });
+  if (options.to === undefined || patterns.length === 0) {
+    throw new ClaimError(
+      "bad-usage",
+      "a handoff needs paths and a receiver",
+      "as in: git claim handoff src/auth --to jc",
+    );
+  }
+  const to = readName(options.to, "--to");
+  if (isSame(to, workspace.me.id))
+    throw new ClaimError("bad-usage", "--to names yourself", "name the agent who takes over");
+  const note = readNote(options.note);
+  const result = await change(
+    workspace,
+    { kind: "handoff", by: await actorOf(workspace), patterns, to, note },
+    { notices },
+  );
+  return result.ok
+    ? { ...result, notices: [...result.notices, ...(await unknownAgentNotices(workspace.repo, to))] }
+    : result;
+}

@@ -1,0 +1,30 @@
+import type { Repository } from "../git/repository.js";
+import { readEvents } from "../ledger/history.js";
+import { loadLedger } from "../ledger/store.js";
+import { localIntents } from "../local/intents.js";
+import { fold } from "../patterns/fold.js";
+import { CLAIMS } from "../rules/claim.js";
+import { INTENTS } from "../rules/intent.js";
+import { isWithin } from "../rules/kinship.js";
+import { recordsOf } from "../rules/state.js";
+import { listed, shown } from "../text.js";
+import type { Notice } from "./results.js";
+
+/** Warns of a name under which nobody has acted, which is likely a slip. Goes by the last known ledger. */
+export async function unknownAgentNotices(repo: Repository, name: string): Promise<Notice[]> {
+  const ledger = await loadLedger(repo);
+  const names = [
+    ...[...localIntents(repo), ...recordsOf(ledger.state, INTENTS)].map(({ owner }) => owner),
+    // A claim with no machine was made for its owner by someone else.
+    ...recordsOf(ledger.state, CLAIMS).flatMap(({ owner, machine }) => (machine ? owner : [])),
+    ...(await readEvents(repo, ledger)).flatMap(({ agent, action }) => (action === "repaired" ? [] : agent)),
+  ];
+  if (names.some((known) => isWithin(known, name))) return [];
+  const known = [...new Map(names.map((one) => [fold(one), one])).values()];
+  return [
+    {
+      code: "unknown-agent",
+      message: `no agent named ${shown(name)} has been seen yet; known are ${listed(known, 10)}`,
+    },
+  ];
+}

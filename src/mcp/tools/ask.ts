@@ -1,0 +1,17 @@
+import { z } from "zod";
+import { ask as askHolder } from "../../actions/ask.js";
+import { CLAIMS, paths } from "../schemas.js";
+import { tool, WRITES } from "../tool.js";
+
+export const ask = tool({
+  name: "ask",
+  description: "Ask the agent who holds a path to release it or hand it to you. Work elsewhere meanwhile.",
+  annotations: { title: "Ask the holder", ...WRITES, idempotentHint: false },
+  input: {
+    paths: paths("The held paths that you need"),
+    note: z.string().optional().describe("What you need them for"),
+  },
+  output: CLAIMS,
+  run: (workspace, { paths, note }) => askHolder(workspace, { paths, note }),
+  show: ({ claims }) => claims.map(({ owner, pattern }) => `asked ${owner}, who holds ${pattern}`),
+});

@@ -1,0 +1,26 @@
+import { listed } from "../../text.js";
+import { CLAIMS, isLive } from "../claim.js";
+import { meetings, wholly } from "../collisions.js";
+import { admits } from "../kinship.js";
+import { tell } from "../notice.js";
+import type { Actor, Outcome } from "../operation.js";
+import type { Draft } from "../state.js";
+
+export interface Ask {
+  readonly kind: "ask";
+  readonly by: Actor;
+  readonly patterns: readonly string[];
+  readonly note: string;
+}
+
+/** Tells each holder of the patterns that the actor wants them. The outcome has their claims. */
+export function ask(draft: Draft, { by, patterns, note }: Ask): Outcome {
+  const held = draft.all(CLAIMS).filter((claim) => isLive(claim, draft.now) && !admits(claim.owner, by));
+  const claims = meetings(held, patterns.map(wholly)).map(({ claim }) => claim);
+  for (const owner of new Set(claims.map((claim) => claim.owner))) {
+    tell(draft, { to: owner, from: by.id, code: "asked", patterns, note });
+    draft.log({ agent: by.id, action: "asked", patterns, note, other: owner });
+  }
+  const free = { code: "not-held", message: `no other agent holds ${listed(patterns)}, so you can claim it` };
+  return { claims, notices: claims.length > 0 ? [] : [free] };
+}

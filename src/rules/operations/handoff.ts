@@ -1,0 +1,72 @@
+import { ClaimError } from "../../errors.js";
+import { contains, overlap } from "../../patterns/overlap.js";
+import type { Scope } from "../../patterns/parse.js";
+import { shown } from "../../text.js";
+import { carve, putClaim } from "../carve.js";
+import { CLAIMS, type ClaimRecord, isLive } from "../claim.js";
+import { collisionOf, type Meeting, meetings } from "../collisions.js";
+import { areKin } from "../kinship.js";
+import { tell } from "../notice.js";
+import type { Actor, Outcome } from "../operation.js";
+import { ownWithin } from "../own-within.js";
+import { type Draft, timestamp } from "../state.js";
+
+export interface Handoff {
+  readonly kind: "handoff";
+  readonly by: Actor;
+  readonly patterns: readonly string[];
+  readonly to: string;
+  readonly note: string;
+}
+
+/** Moves the actor's claims, or parts of them, to another agent. The paths are never free in between. */
+export function handoff(draft: Draft, { by, patterns, to, note }: Handoff): Outcome {
+  const { own, refusal } = ownWithin(draft, by, patterns);
+  if (refusal) return refusal;
+  const parts = own.flatMap((meeting) =>
+    partsOf(meeting).map((scope) => ({ ...scope, from: meeting.claim })),
+  );
+  for (const { claim, scopes } of own) carve(draft, claim, scopes);
+
+  // The actor's kin may hold the same paths, and are strangers to the receiver.
+  const strangers = draft.all(CLAIMS).filter((claim) => !areKin(claim.owner, to));
+  const met = meetings(strangers, parts);
+  const blocking = met.filter(({ claim }) => isLive(claim, draft.now));
+  if (blocking.length > 0) return { refused: "held", collisions: blocking.map(collisionOf) };
+  for (const { claim } of met) draft.remove(CLAIMS, claim.id);
+
+  const claims = parts.map(({ pattern, except, from }): ClaimRecord => {
+    const times = {
+      claimedAt: timestamp(draft.now),
+      expiresAt: timestamp(draft.now + from.ttl),
+      ttl: from.ttl,
+    };
+    const whereabouts = { branch: null, machine: "", email: "" };
+    return putClaim(draft, {
+      id: draft.newId(),
+      pattern,
+      except,
+      owner: to,
+      note: note || from.note,
+      ...whereabouts,
+      ...times,
+    });
+  });
+  const moved = claims.map((claim) => claim.pattern);
+  tell(draft, { to, from: by.id, code: "handed-over", patterns: moved, note });
+  draft.log({ agent: by.id, action: "handed-over", patterns: moved, note, other: to });
+  return { claims };
+}
+
+/** What a claim and the scopes have in common, which has to be something that patterns can say. */
+function partsOf({ claim, scopes }: Meeting): Scope[] {
+  if (scopes.some((scope) => contains(scope, claim)))
+    return [{ pattern: claim.pattern, except: claim.except }];
+  return scopes.map((scope) => {
+    const except = claim.except.filter((pattern) => overlap(scope, { pattern, except: [] }));
+    const part = { pattern: scope.pattern, except };
+    if (contains(claim, part)) return part;
+    const message = `${shown(scope.pattern)} is partly outside your claim on ${shown(claim.pattern)}`;
+    throw new ClaimError("partial-overlap", message, "name that claim's pattern, or one that lies inside it");
+  });
+}
