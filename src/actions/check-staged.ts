@@ -10,7 +10,9 @@ import { judge, keepUp } from "./judge.js";
 import { type Charges, excuse, pathspecs } from "./offences.js";
 import type { Reading } from "./reading.js";
 import type { Clearance, Refusal } from "./results.js";
+import { harmlessly } from "./sentry.js";
 import { verdict } from "./verdict.js";
+import { commitWarnings } from "./verify.js";
 import type { Workspace } from "./workspace.js";
 
 const HINTED_PATHS = 10;
@@ -42,11 +44,12 @@ export async function guardCommit(ws: Workspace): Promise<Clearance | Refusal> {
 }
 
 async function judgeStaged(
-  { repo, me }: Workspace,
+  ws: Workspace,
   reading: Reading,
   work: StagedWork,
   manner: { writing: boolean },
 ): Promise<{ result: Clearance | Refusal; own: ClaimRecord[]; takenBack: Set<string> }> {
+  const { repo, me } = ws;
   const paths = work.own.map(({ path }) => path);
   const { conflicts, own } = judge(repo, me, reading.snapshot, paths, manner);
   const all: Charges<Collision> = { offences: conflicts, notices: [] };
@@ -57,7 +60,8 @@ async function judgeStaged(
       : new Set<string>();
   const { offences, notices: warnings } = excuse(charges, ({ path }) => takenBack.has(path));
   const hints = offences.length > 0 ? await hintsFor(repo, offences, work) : [];
-  const notices = [...takeNotices(repo, me, reading.snapshot), ...warnings];
+  const losses = await harmlessly(() => commitWarnings(ws, manner));
+  const notices = [...takeNotices(repo, me, reading.snapshot), ...warnings, ...losses];
   const result = verdict(reading, {
     agent: me.id,
     checked: paths.length,

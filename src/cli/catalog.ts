@@ -12,10 +12,12 @@ import { list } from "./commands/list.js";
 import { log } from "./commands/log.js";
 import { mcp } from "./commands/mcp.js";
 import { policy } from "./commands/policy.js";
+import { recover } from "./commands/recover.js";
 import { release } from "./commands/release.js";
 import { renew } from "./commands/renew.js";
 import { sync } from "./commands/sync.js";
 import { uninstall } from "./commands/uninstall.js";
+import { verify } from "./commands/verify.js";
 import { whoami } from "./commands/whoami.js";
 
 /** Every command, in the order of the help. */
@@ -32,6 +34,8 @@ export const COMMANDS: readonly Command[] = [
   intentDone,
   policy,
   log,
+  verify,
+  recover,
   whoami,
   sync,
   install,

@@ -67,8 +67,8 @@ export interface Answer {
 export interface Command<F extends Flags = Flags, A extends Answer = Answer> extends Description<F> {
   /** Loads its action with `import()`, so that a command pays only for what it uses. */
   run(call: Call<F>): Promise<A | Refusal>;
-  /** The lines for stdout. Notices, refusals and errors are printed for it. */
-  show(answer: A, call: Call<F>): readonly string[] | Promise<readonly string[]>;
+  /** The lines for stdout, or its exact bytes. Notices, refusals and errors are printed for it. */
+  show(answer: A, call: Call<F>): readonly string[] | Uint8Array | Promise<readonly string[]>;
   /** For an answer that is no refusal and still must not exit 0. */
   exitCode?(answer: A): number;
 }

@@ -52,8 +52,9 @@ function isRefusal(answer: Answer): answer is Refusal {
   return !answer.ok && "conflicts" in answer;
 }
 
-function print(lines: readonly string[]): void {
-  if (lines.length > 0) process.stdout.write(`${lines.join("\n")}\n`);
+function print(lines: readonly string[] | Uint8Array): void {
+  if (lines instanceof Uint8Array) process.stdout.write(lines);
+  else if (lines.length > 0) process.stdout.write(`${lines.join("\n")}\n`);
 }
 
 function tell(lines: readonly string[]): void {

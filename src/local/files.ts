@@ -33,8 +33,8 @@ export function writeJson(path: string, value: unknown): void {
 }
 
 /** Readers see the old text or the new, never a part. */
-export function writeText(path: string, text: string | Uint8Array): void {
-  publish(path, text, renameSync);
+export function writeText(path: string, text: string | Uint8Array, mode?: number): void {
+  publish(path, text, renameSync, mode);
 }
 
 /** Writes the file unless it exists. Of any number of racing processes, one gets true. */
@@ -65,11 +65,16 @@ export function removeOlder(folder: string, age: number): void {
 }
 
 /** The edit guard writes on every call, and loading write-file-atomic would take a third of its time. */
-function publish(path: string, text: string | Uint8Array, put: (draft: string, path: string) => void): void {
+function publish(
+  path: string,
+  text: string | Uint8Array,
+  put: (draft: string, path: string) => void,
+  mode?: number,
+): void {
   const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}`;
   mkdirSync(dirname(path), { recursive: true });
   try {
-    writeFileSync(draft, text);
+    writeFileSync(draft, text, { mode });
     put(draft, path);
   } finally {
     if (existsSync(draft)) rmSync(draft);
