@@ -9,6 +9,7 @@ import { glance } from "./glance.js";
 import { guardEdit } from "./guard-edit.js";
 import { noticeBlock, refusalLines } from "./report.js";
 import type { Notice, Refusal } from "./results.js";
+import { sentryAfter, sentryBefore } from "./sentry.js";
 import { tidings, whoIsWorking } from "./tidings.js";
 import { type HookOptions, type Visit, visitsOf } from "./visit.js";
 
@@ -47,12 +48,14 @@ const HANDLERS: Record<ClientEvent["kind"], (visit: Visit, event: ClientEvent) =
     const notices = [...(guarded?.result.notices ?? []), ...news];
     if (guarded && !guarded.result.ok) return { refusal: guarded.result, notices };
     if (event.command || event.mcp) await (await import("./callers.js")).noteCaller(location, event);
-    return { notices };
+    return { notices: [...(await sentryBefore(visit)), ...notices] };
   },
 
   async "after-tool"(visit, event) {
     if (event.command || event.mcp) await (await import("./callers.js")).forgetCaller(visit.location, event);
-    return { notices: await tidings(visit, Snapshot.load(visit.location)) };
+    return {
+      notices: [...(await sentryAfter(visit)), ...(await tidings(visit, Snapshot.load(visit.location)))],
+    };
   },
 
   async "session-start"(visit) {
