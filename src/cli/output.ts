@@ -20,7 +20,7 @@ export async function printAnswer(answer: Answer, { command, call, json }: Print
       const lines = await command.show(answer, call);
       print(lines);
       const { agent } = answer;
-      if (agent && !lines.some((line) => line.includes(agent)))
+      if (agent && (lines instanceof Uint8Array || !lines.some((line) => line.includes(agent))))
         tell(actingAs(agent).map((line) => `claim: ${line}`));
     }
     tell(answer.notices.map(noticeLine));

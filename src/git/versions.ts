@@ -1,4 +1,5 @@
 import { MINUTE } from "../text.js";
+import { ASKING_TIME } from "./ask.js";
 import type { Location } from "./location.js";
 import type { Environment } from "./run.js";
 
@@ -48,6 +49,7 @@ export function ignoredPaths(location: Location, env: Environment, paths: readon
   return new Set(ignored.map((path) => path.slice(2)));
 }
 
+/** Unlike `askGit`, this feeds git, keeps its bytes, and takes exit 1 for "none". */
 function run({ root }: Location, env: Environment, args: string[], input = ""): Buffer {
   const { spawnSync } = process.getBuiltinModule("node:child_process");
   const { error, status, stdout, stderr } = spawnSync("git", args, {
@@ -55,6 +57,7 @@ function run({ root }: Location, env: Environment, args: string[], input = ""): 
     env,
     input,
     maxBuffer: 2 ** 28,
+    timeout: ASKING_TIME,
   });
   if (status === 0 || status === 1) return stdout;
   throw error ?? new Error(`${stderr}`.trim());
