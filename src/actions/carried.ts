@@ -4,6 +4,7 @@ import { authorStamp, rebasedStamps } from "../git/rebases.js";
 import type { Repository } from "../git/repository.js";
 import { passedChanges, type StampedChange } from "../local/passed.js";
 import { DAY } from "../text.js";
+import { wasLeftBehind } from "./left-behind.js";
 import { type Charges, excuse, excuseTakenBack, groupBy, type Offence, predates } from "./offences.js";
 import { repeats } from "./same-change.js";
 
@@ -17,6 +18,7 @@ interface Original extends StampedChange {
 export async function excuseCarried(repo: Repository, all: Charges): Promise<Charges> {
   let charges = excuse(all, ({ conflicted }) => conflicted, "resolved-conflict");
   charges = excuse(charges, ({ commit, claim }) => predates(commit.committedAt, claim), "before-claim");
+  charges = excuse(charges, (offence) => wasLeftBehind(repo, offence));
   if (charges.offences.length === 0) return charges;
   const passed = passedChanges(repo);
   const byPath = groupBy(passed, ({ path }) => path);

@@ -7,7 +7,8 @@ import type { ClaimRecord, Collision } from "../rules/claim.js";
 import { consult } from "./consult.js";
 import { takeNotices } from "./inbox.js";
 import { judge, keepUp } from "./judge.js";
-import { type Charges, excuse, pathspecs } from "./offences.js";
+import { wasLeftBehind } from "./left-behind.js";
+import { excuse, offencesIn, pathspecs } from "./offences.js";
 import type { Reading } from "./reading.js";
 import type { Clearance, Refusal } from "./results.js";
 import { harmlessly } from "./sentry.js";
@@ -51,8 +52,9 @@ async function judgeStaged(
 ): Promise<{ result: Clearance | Refusal; own: ClaimRecord[]; takenBack: Set<string> }> {
   const { repo, me } = ws;
   const paths = work.own.map(({ path }) => path);
-  const { conflicts, own } = judge(repo, me, reading.snapshot, paths, manner);
-  const all: Charges<Collision> = { offences: conflicts, notices: [] };
+  const { conflicts, breaches, own } = judge(repo, me, reading.snapshot, paths, manner);
+  const staged = offencesIn(work.own, [...conflicts, ...breaches]);
+  const all = excuse(staged, (offence) => wasLeftBehind(repo, offence));
   const charges = excuse(all, ({ path }) => work.conflicted.has(path), "resolved-conflict");
   const takenBack =
     charges.offences.length > 0

@@ -1,11 +1,18 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { ClaimError } from "../errors.js";
+import { trackedFiles } from "../git/files.js";
+import { covers } from "../patterns/match.js";
+import { overlap } from "../patterns/overlap.js";
+import type { Scope } from "../patterns/parse.js";
 import { CLAIMS } from "../rules/claim.js";
 import { meetings, wholly } from "../rules/collisions.js";
+import { patternsOf } from "../rules/policy.js";
 import { consult } from "./consult.js";
+import { apartFromIgnored } from "./ignored.js";
 import { takeNotices } from "./inbox.js";
 import { judge } from "./judge.js";
+import { isRestricted, policiesIn } from "./restrictions.js";
 import type { Clearance, Refusal } from "./results.js";
 import { readPath, readPatterns } from "./typed-paths.js";
 import { verdict } from "./verdict.js";
@@ -34,9 +41,23 @@ export async function check(
   const { patterns } = readPatterns(workspace, paths.filter(isWide));
   const reading = await consult(repo, { fetch });
   const { snapshot } = reading;
-  const met = patterns.length > 0 ? meetings(snapshot.all(CLAIMS), patterns.map(wholly)) : [];
+  const except = patternsOf(policiesIn(snapshot), "exempt");
+  const scopes = patterns.map((pattern) => ({ pattern, except }));
+  const met = scopes.length > 0 ? meetings(snapshot.all(CLAIMS), scopes) : [];
   const asked = new Set([...files, ...met.map(({ path }) => path)]);
   const { conflicts } = judge(repo, me, snapshot, asked, { writing: false });
+  const existing = scopes.length > 0 && isRestricted(snapshot) ? await filesIn(workspace, scopes) : [];
+  const { breaches } = judge(repo, me, snapshot, [...files, ...existing], { writing: false });
+  const obstacles = [...conflicts, ...apartFromIgnored(repo, repo.env, breaches)];
   const notices = takeNotices(repo, me, snapshot);
-  return verdict(reading, { agent: me.id, checked: paths.length, conflicts, notices });
+  return verdict(reading, { agent: me.id, checked: paths.length, conflicts: obstacles, notices });
+}
+
+/** The tracked files in each scope; where it has none yet, a path that it could have. */
+async function filesIn({ repo }: Workspace, scopes: readonly Scope[]): Promise<string[]> {
+  const tracked = await trackedFiles(repo);
+  return scopes.flatMap((scope) => {
+    const files = tracked.filter((path) => covers(scope, path));
+    return files.length > 0 ? files : (overlap(scope, wholly("**"))?.path ?? []);
+  });
 }

@@ -3,11 +3,14 @@ import { covers } from "../patterns/match.js";
 import { type ClaimRecord, type Collision, isLive } from "../rules/claim.js";
 import { admits } from "../rules/kinship.js";
 import { choiceOf, POLICIES } from "../rules/policy.js";
+import { policyBehind } from "../rules/restriction.js";
 import { listed, shown } from "../text.js";
 import { announce, sceneOf } from "./announcing.js";
 import { crossingNotice, newCrossings } from "./crossings.js";
 import { glance } from "./glance.js";
+import { apartFromIgnored, ignoredAmong } from "./ignored.js";
 import { claimsOver, judge, keepUp } from "./judge.js";
+import { isExempt } from "./restrictions.js";
 import type { Clearance, Notice, Refusal } from "./results.js";
 import { verdict } from "./verdict.js";
 import type { Visit } from "./visit.js";
@@ -22,8 +25,9 @@ export async function guardEdit(visit: Visit): Promise<{ result: Clearance | Ref
     [...paths, ...discarded].every((path) => isOwn(snapshot, path)),
   );
   const { snapshot } = reading;
-  const { conflicts: held, own } = judge(location, me, snapshot, paths);
-  const { conflicts, notices } = await apartFromMerging(visit, held);
+  const { conflicts: held, breaches, own } = judge(location, me, snapshot, paths);
+  const obstacles = apartFromIgnored(location, env, [...held, ...breaches]);
+  const { conflicts, notices } = await apartFromMerging(visit, obstacles);
   const destroyed = workOfOthers(visit, snapshot);
   const hints =
     destroyed.length > 0
@@ -50,7 +54,8 @@ async function apartFromMerging(
   if (held.length === 0) return { conflicts: held, notices: [] };
   const { conflictedPaths } = await import("../git/conflicts.js");
   const unmerged = new Set(conflictedPaths(location, env));
-  const resolving = [...new Set(held.map(({ path }) => path))].filter((path) => unmerged.has(path));
+  const claimed = held.filter(({ claim }) => !policyBehind(claim)).map(({ path }) => path);
+  const resolving = [...new Set(claimed)].filter((path) => unmerged.has(path));
   const message = `another agent holds ${listed(resolving)}; editing is allowed to resolve the merge conflict`;
   return {
     conflicts: held.filter(({ path }) => !unmerged.has(path)),
@@ -77,17 +82,24 @@ function heedingIntents(
   own: readonly ClaimRecord[],
   clearance: Clearance,
 ): Clearance | Refusal {
-  const { location, me, env, paths } = visit;
+  const { location, me, env } = visit;
+  const paths = visit.paths.filter((path) => !isExempt(snapshot, path));
   const policy = choiceOf(snapshot.all(POLICIES), "intents");
-  if (policy === "off") return clearance;
+  if (policy === "off" || paths.length === 0) return clearance;
   const scene = sceneOf(location, me, env, snapshot);
   const met = newCrossings(scene, paths);
   const notices = [...clearance.notices, ...met.map((crossing) => crossingNotice(scene, crossing))];
   // Within one checkout the other's write would be lost; elsewhere it only has to be merged.
-  const [stop] = met
+  const stops = met
     .filter(({ intent }) => policy === "refuse-once" || (policy === "auto" && intent.place === scene.place))
     .flatMap(({ intent, paths }) => paths.map((path) => ({ path, owner: intent.owner })))
     .filter(({ path }) => !own.some((claim) => isLive(claim, Date.now()) && covers(claim, path)));
+  const ignored = ignoredAmong(
+    location,
+    env,
+    stops.map(({ path }) => path),
+  );
+  const stop = stops.find(({ path }) => !ignored.has(path));
   if (!stop) {
     announce(scene, paths);
     return { ...clearance, notices };

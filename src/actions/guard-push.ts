@@ -40,8 +40,8 @@ export async function guardPush(ws: Workspace, push: Push): Promise<Clearance | 
   ]);
   const work = await workToJudge(repo, reading.snapshot, commits);
   const paths = pathsOf(work);
-  const { conflicts, own } = judge(repo, me, reading.snapshot, paths, { writing: false });
-  let charges = await excuseCarried(repo, offencesIn(work, conflicts));
+  const { conflicts, breaches, own } = judge(repo, me, reading.snapshot, paths, { writing: false });
+  let charges = await excuseCarried(repo, offencesIn(work, [...conflicts, ...breaches]));
   if (charges.offences.length > 0) {
     const lacked = await lackedByRemote(repo, rest, PATIENCE);
     charges = excuse(charges, ({ commit }) => !lacked.has(commit.id));

@@ -10,6 +10,7 @@ import { crossingNotice, crossings } from "./crossings.js";
 import { takeNotices } from "./inbox.js";
 import { judge } from "./judge.js";
 import type { Reading } from "./reading.js";
+import { isExempt } from "./restrictions.js";
 import type { IntentsResult, Notice } from "./results.js";
 import { readPath } from "./typed-paths.js";
 import type { Workspace } from "./workspace.js";
@@ -24,7 +25,9 @@ export async function startIntent(
 ): Promise<IntentsResult> {
   const paths = readPaths(workspace, options.paths ?? []);
   const note = readNote(options.note);
-  const intent = announce((await survey(workspace, false)).scene, paths, note);
+  const before = await survey(workspace, false);
+  const guarded = paths.filter((path) => !isExempt(before.reading.snapshot, path));
+  const intent = announce(before.scene, guarded, note);
   const trouble = await publish(workspace);
   const { scene, reading } = await survey(workspace, false);
   const overlaps = crossings(scene, intent.paths).map((crossing) => crossingNotice(scene, crossing));

@@ -4,7 +4,7 @@ import type { Repository } from "../git/repository.js";
 import type { Snapshot } from "../ledger/snapshot.js";
 import { isLive } from "../rules/claim.js";
 import { areKin } from "../rules/kinship.js";
-import { claimsOver } from "./judge.js";
+import { breachesAt, claimsOver } from "./judge.js";
 import {
   type Charges,
   excuse,
@@ -14,6 +14,7 @@ import {
   predates,
   workToJudge,
 } from "./offences.js";
+import { excuseOnceHeld } from "./once-held.js";
 
 /** What a branch adds, where nobody is asking: in CI or on a server. */
 export interface BranchWork {
@@ -36,11 +37,15 @@ export async function judgeBranch(
   const held = paths.flatMap((path) =>
     claimsOver(snapshot, path).flatMap((claim) => (isLive(claim, now) ? { path, claim } : [])),
   );
+  const breaches = breachesAt(
+    snapshot,
+    paths.filter((path) => claimsOver(snapshot, path).length === 0),
+  );
   const onTrunk = branch === trunk;
   const isOwn = (offence: Offence): boolean =>
     (agent !== undefined && areKin(offence.claim.owner, agent)) ||
     (onTrunk ? sharesEmail(offence) : offence.claim.branch === branch);
-  let charges = excuse(offencesIn(work, held), isOwn);
+  let charges = excuse(offencesIn(work, [...held, ...breaches]), isOwn);
 
   // A branch may be built on the holder's. The trunk takes in what any other branch was allowed.
   const sourceOf = ({ claim }: Offence): string | null => (onTrunk ? null : (claim.branch ?? trunk));
@@ -54,6 +59,7 @@ export async function judgeBranch(
 
   charges = excuse(charges, ({ conflicted }) => conflicted, "resolved-conflict");
   charges = excuse(charges, ({ commit, claim }) => predates(commit.authoredAt, claim), "before-claim");
+  charges = await excuseOnceHeld(repo, snapshot, charges);
   return { ...excuseTakenBack(charges), checked: paths.length };
 }
 

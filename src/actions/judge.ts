@@ -11,16 +11,20 @@ import { covers } from "../patterns/match.js";
 import { prefixesOf } from "../patterns/prefix.js";
 import { CLAIMS, type ClaimRecord, type Collision, isLive, isPastHalfLife } from "../rules/claim.js";
 import { admits } from "../rules/kinship.js";
+import { isExempt, restrictionOver } from "./restrictions.js";
 
 export interface Judgement {
   /** Each path with each live claim that shuts the asker out of it. */
   readonly conflicts: Collision[];
+  /** Each of the other paths that the asker does not hold and a policy keeps it out of. */
+  readonly breaches: Collision[];
   /** The claims over those paths that let the asker in, expired ones too. */
   readonly own: ClaimRecord[];
 }
 
-/** The claims that cover a path, live or expired. */
+/** The claims that cover a path, live or expired. None has a say over an exempt path. */
 export function claimsOver(snapshot: Snapshot, path: string): ClaimRecord[] {
+  if (isExempt(snapshot, path)) return [];
   return prefixesOf(path)
     .flatMap((prefix) => snapshot.find(CLAIMS, prefix))
     .filter((claim) => covers(claim, path));
@@ -38,10 +42,12 @@ export function judge(
   const standings = new Map<string, ReturnType<typeof standing>>();
   const own = new Map<string, ClaimRecord>();
   const conflicts: Collision[] = [];
-  for (const path of paths) {
+  const unheld = new Set(paths);
+  for (const path of [...unheld]) {
     for (const claim of claimsOver(snapshot, path)) {
       const { holder, open } = standings.get(claim.id) ?? standing(location, me, claim, writing);
       standings.set(claim.id, { holder, open });
+      if (open) unheld.delete(path);
       if (open) own.set(claim.id, claim);
       else if (isLive(claim, now)) conflicts.push({ path, claim: { ...claim, owner: holder } });
     }
@@ -51,10 +57,17 @@ export function judge(
     location,
     conflicts.map(({ claim }) => claim),
   );
-  return {
-    conflicts: conflicts.filter(({ claim }) => !removed.includes(claim.checkout ?? "")),
-    own: [...own.values()],
-  };
+  const held = conflicts.filter(({ claim }) => !removed.includes(claim.checkout ?? ""));
+  for (const { path } of held) unheld.delete(path);
+  return { conflicts: held, breaches: breachesAt(snapshot, [...unheld]), own: [...own.values()] };
+}
+
+/** Those of some paths, none of them held, that a policy restricts. */
+export function breachesAt(snapshot: Snapshot, paths: readonly string[]): Collision[] {
+  return paths.flatMap((path) => {
+    const claim = restrictionOver(snapshot, path);
+    return claim ? { path, claim } : [];
+  });
 }
 
 /**

@@ -1,8 +1,10 @@
+import type { Change } from "../git/changes.js";
 import { type Work, workOf } from "../git/commit-work.js";
 import type { Commit } from "../git/commits.js";
 import type { Repository } from "../git/repository.js";
 import type { Snapshot } from "../ledger/snapshot.js";
 import { CLAIMS, type ClaimRecord, type Collision } from "../rules/claim.js";
+import { policyBehind } from "../rules/restriction.js";
 import { listed, SECOND, shellWord } from "../text.js";
 import type { Notice } from "./results.js";
 
@@ -40,7 +42,10 @@ export function workToJudge(
   return workOf(repo, commits.filter(matters));
 }
 
-export function offencesIn(work: readonly Work[], held: readonly Collision[]): Charges {
+export function offencesIn<C extends Change>(
+  work: readonly C[],
+  held: readonly Collision[],
+): Charges<C & Collision> {
   const byPath = groupBy(held, ({ path }) => path);
   const offences = work.flatMap((change) =>
     (byPath.get(change.path) ?? []).map((one) => ({ ...change, ...one })),
@@ -56,8 +61,10 @@ export function excuse<T extends Collision>(
 ): Charges<T> {
   const excused = new Set(offences.filter(applies));
   const rest = offences.filter((offence) => !excused.has(offence));
-  if (!code || excused.size === 0) return { offences: rest, notices };
-  const all = (pick: (offence: T) => string): string => listed([...new Set([...excused].map(pick))]);
+  // A warning is about a holder's work, and a policy has no holder.
+  const held = [...excused].filter(({ claim }) => !policyBehind(claim));
+  if (!code || held.length === 0) return { offences: rest, notices };
+  const all = (pick: (offence: T) => string): string => listed([...new Set(held.map(pick))]);
   const message = WARNINGS[code](
     all(({ path }) => path),
     all(({ claim }) => claim.owner),

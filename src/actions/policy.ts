@@ -1,9 +1,19 @@
 import { ClaimError } from "../errors.js";
 import { submit } from "../ledger/submit.js";
-import { CHOICES, type ChoiceKey, choiceOf, POLICIES } from "../rules/policy.js";
+import {
+  CHOICES,
+  type ChoiceKey,
+  choiceOf,
+  isListKey,
+  type ListKey,
+  POLICIES,
+  POLICY_KEYS,
+  patternsOf,
+} from "../rules/policy.js";
 import { quoted } from "../text.js";
 import { consult } from "./consult.js";
 import type { PolicyResult } from "./results.js";
+import { readPatterns } from "./typed-paths.js";
 import { actorOf, type Workspace } from "./workspace.js";
 
 export interface PolicyOptions {
@@ -12,7 +22,9 @@ export interface PolicyOptions {
   readonly unset?: boolean | undefined;
 }
 
-const KEYS = Object.keys(CHOICES) as ChoiceKey[];
+/** Guards try every pattern on every path, and a broad claim carries the shared ones. */
+const MOST_PATTERNS = 200;
+const MOST_BYTES = 16 * 1024;
 
 /** Shows the team's rules, after setting or unsetting one if asked to. */
 export async function policy(
@@ -34,12 +46,15 @@ export async function policy(
         kind: "set-policy",
         by: await actorOf(workspace),
         key,
-        values: unset ? [] : readValues(key, values),
+        values: unset ? [] : isListKey(key) ? readList(workspace, key, values) : readChoice(key, values),
       })
     : undefined;
   const { snapshot, notices } = await consult(repo, { fetch: !changing });
   const policies = snapshot.all(POLICIES);
-  const inForce = (key ? [key] : KEYS).map((name) => [name, choiceOf(policies, name)]);
+  const inForce = (key ? [key] : POLICY_KEYS).map((name) => [
+    name,
+    isListKey(name) ? patternsOf(policies, name) : choiceOf(policies, name),
+  ]);
   return {
     ok: true,
     policy: Object.fromEntries(inForce),
@@ -48,17 +63,17 @@ export async function policy(
   };
 }
 
-function readKey(typed: string): ChoiceKey {
-  const key = KEYS.find((known) => known === typed.toLowerCase());
+function readKey(typed: string): ChoiceKey | ListKey {
+  const key = POLICY_KEYS.find((known) => known === typed.toLowerCase());
   if (key) return key;
   throw new ClaimError(
     "bad-usage",
     `there is no policy ${quoted(typed, 40)}`,
-    `the policies are ${KEYS.join(", ")}`,
+    `the policies are ${POLICY_KEYS.join(", ")}`,
   );
 }
 
-function readValues(key: ChoiceKey, typed: readonly string[]): string[] {
+function readChoice(key: ChoiceKey, typed: readonly string[]): string[] {
   const value = CHOICES[key].find((choice) => choice === typed.join(" ").toLowerCase());
   if (value) return [value];
   throw new ClaimError(
@@ -66,4 +81,12 @@ function readValues(key: ChoiceKey, typed: readonly string[]): string[] {
     `${key} cannot be ${quoted(typed.join(" "), 40)}`,
     `it takes one of ${CHOICES[key].join(", ")}`,
   );
+}
+
+function readList(workspace: Workspace, key: ListKey, typed: readonly string[]): string[] {
+  const { patterns } = readPatterns(workspace, typed);
+  if (patterns.length <= MOST_PATTERNS && Buffer.byteLength(JSON.stringify(patterns)) <= MOST_BYTES)
+    return patterns;
+  const hint = "use a few wider patterns, in quotes so that the shell leaves them alone";
+  throw new ClaimError("limit", `${key} takes up to ${MOST_PATTERNS} patterns and 16 KiB`, hint);
 }

@@ -34,7 +34,7 @@ export interface Success extends Result {
 
 export interface Refusal extends Result {
   readonly ok: false;
-  /** `held`: another agent holds the paths. `offline`: `claim.offline=refuse` applied. */
+  /** `held`: another agent holds the paths. `offline`: `claim.offline=refuse` applied. `shared`, `unclaimed`: that policy did. */
   readonly reason: string;
   /** The fact, in one line that is safe to print. */
   readonly message: string;

@@ -1,7 +1,9 @@
 import { escapePath } from "../patterns/parse.js";
 import { type ClaimRecord, type Collision, isLive } from "../rules/claim.js";
+import { policyBehind } from "../rules/restriction.js";
 import { shellWord, shown, spanOf } from "../text.js";
 import type { Reading } from "./reading.js";
+import { restrictionHints, restrictionMessage } from "./restrictions.js";
 import type { Claim, Clearance, Notice, Refusal } from "./results.js";
 
 export interface Findings {
@@ -29,7 +31,27 @@ export function verdict(
   return { ok: true, checked, coordination, agent, notices, syncedAt: reading.syncedAt };
 }
 
-export function refusalOf({ agent, conflicts, notices = [], hints = [] }: Findings): Refusal {
+/** Another agent's claim is named first, because no command of the asker's own can lift it. */
+export function refusalOf(findings: Findings): Refusal {
+  const breaches = findings.conflicts.filter(({ claim }) => policyBehind(claim));
+  const held = findings.conflicts.filter(({ claim }) => !policyBehind(claim));
+  const refusal = heldRefusal({ ...findings, conflicts: held });
+  const [first] = breaches;
+  if (!first) return refusal;
+  const conflicts = [...refusal.conflicts, ...breaches.map(({ path }) => ({ path, claim: null }))];
+  const opening = restrictionHints(breaches);
+  if (held.length > 0) return { ...refusal, conflicts, hints: [...refusal.hints, ...opening] };
+  const reason = policyBehind(first.claim) ?? refusal.reason;
+  return {
+    ...refusal,
+    reason,
+    message: restrictionMessage(first),
+    conflicts,
+    hints: [...opening, ...refusal.hints],
+  };
+}
+
+function heldRefusal({ agent, conflicts, notices = [], hints = [] }: Findings): Refusal {
   const [first] = conflicts;
   const others = new Set(conflicts.map(({ path }) => path)).size - 1;
   const more = others > 0 ? ` (and ${others} more ${others === 1 ? "path is" : "paths are"} held)` : "";

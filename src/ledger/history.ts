@@ -9,7 +9,7 @@ import { parseJson } from "./read.js";
 
 /** The events of commits that are no longer in the chain, newest first. */
 export const ARCHIVE_FILE = "history.jsonl";
-const KEPT_EVENTS = 5000;
+export const KEPT_EVENTS = 5000;
 const ARCHIVE_BYTES = 16 * 1024 * 1024;
 
 const eventSchema = z.looseObject({

@@ -5,7 +5,7 @@ import { CLAIMS, type ClaimRecord } from "./claim.js";
 import { INTENT_LIFE, INTENT_PATHS, INTENTS, type IntentRecord } from "./intent.js";
 import { LIMITS } from "./limits.js";
 import { NOTICES, type NoticeRecord } from "./notice.js";
-import { POLICIES, type PolicyRecord } from "./policy.js";
+import { isListKey, POLICIES, type PolicyRecord } from "./policy.js";
 import { reconcileClaims } from "./reconcile-claims.js";
 import type { Draft, LedgerRecord, Table } from "./state.js";
 
@@ -89,11 +89,15 @@ const intents: Kind<IntentRecord> = {
   spentAt: (intent) => Date.parse(intent.updatedAt) + INTENT_LIFE,
 };
 
-const policySchema = z.looseObject({ ...record, values: z.array(z.string()) });
+const policySchema = z.looseObject({ ...record, values: z.array(z.string()), setAt: z.optional(time) });
 
 const policies: Kind<PolicyRecord> = {
   table: POLICIES,
-  parse: (value) => policySchema.parse(value),
+  parse(value) {
+    const policy = policySchema.parse(value);
+    if (isListKey(policy.id)) for (const pattern of policy.values) parsePattern(pattern);
+    return policy;
+  },
   spentAt: () => Number.POSITIVE_INFINITY,
 };
 

@@ -24,6 +24,7 @@ const WORDING: ReadonlyMap<string, (from: string, what: string) => string> = new
   ["asked", (from, what) => `${from} asks for ${what}`],
   ["handed-over", (from, what) => `${from} handed ${what} to you`],
   ["claim-forced", (from, what) => `${from} took ${what} from you`],
+  ["claim-shared", (from, what) => `${from} made ${what} shared, so your claim no longer covers it`],
   ["claim-released", (from, what) => `${from} released your claim on ${what}`],
   ["claim-lost", (from, what) => `you no longer hold ${what}: a ledger that lacked it gave it to ${from}`],
 ]);

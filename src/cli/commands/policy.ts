@@ -1,4 +1,4 @@
-import { CHOICES } from "../../rules/policy.js";
+import { POLICY_KEYS } from "../../rules/policy.js";
 import { shown } from "../../text.js";
 import { command } from "../command.js";
 
@@ -8,13 +8,14 @@ export const policy = command({
   group: "team",
   details: "The rules live in the ledger, so every clone follows them.",
   positionals: [
-    { name: "KEY", optional: true, choices: Object.keys(CHOICES) },
+    { name: "KEY", optional: true, choices: POLICY_KEYS },
     { name: "VALUE", optional: true, many: true },
   ],
   flags: { unset: { summary: "Put the default back" } },
   examples: [
     ["policy", "Show every rule"],
     ["policy intents refuse-once", "Refuse the first edit of a file that another agent is working on"],
+    ["policy shared package.json '**/*.lock'", "Keep these files out of every broad claim"],
   ],
   async run({ words: [key, ...values], flags: { unset }, workspace }) {
     const { policy } = await import("../../actions/policy.js");

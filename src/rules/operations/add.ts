@@ -9,6 +9,7 @@ import { admits, areKin, isSame } from "../kinship.js";
 import { LIMITS } from "../limits.js";
 import { type Notice, tell } from "../notice.js";
 import { type Actor, isInherited, type Outcome } from "../operation.js";
+import { apartFromShared } from "../shared.js";
 import { type Draft, timestamp } from "../state.js";
 
 export interface Add {
@@ -23,8 +24,11 @@ export interface Add {
 }
 
 /** Grants all the scopes or none, and in the same step clears away what they overlap. */
-export function add(draft: Draft, request: Add): Outcome {
-  const { by, scopes } = request;
+export function add(draft: Draft, asked: Add): Outcome {
+  const { scopes, emptied } = apartFromShared(draft, asked.scopes);
+  if (emptied.length > 0) return { refused: "shared", collisions: emptied };
+  const request = { ...asked, scopes };
+  const { by } = request;
   const strangers = draft.all(CLAIMS).filter((claim) => !areKin(claim.owner, by.id));
   const met = meetings(strangers, scopes);
   const blocking = met.filter(({ claim }) => isLive(claim, draft.now) && !isInherited(claim, by));

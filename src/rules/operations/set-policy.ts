@@ -1,6 +1,7 @@
 import type { Actor, Outcome } from "../operation.js";
 import { POLICIES } from "../policy.js";
-import type { Draft } from "../state.js";
+import { carveShared } from "../shared.js";
+import { type Draft, timestamp } from "../state.js";
 
 export interface SetPolicy {
   readonly kind: "set-policy";
@@ -13,8 +14,9 @@ export interface SetPolicy {
 export function setPolicy(draft: Draft, { by, key, values }: SetPolicy): Outcome {
   const before = draft.get(POLICIES, key);
   if (JSON.stringify(before?.values ?? []) === JSON.stringify(values)) return {};
-  if (values.length > 0) draft.put(POLICIES, { ...before, id: key, values });
+  if (values.length > 0) draft.put(POLICIES, { ...before, id: key, values, setAt: timestamp(draft.now) });
   else draft.remove(POLICIES, key);
+  if (key === "shared") carveShared(draft, by.id);
   const note = `${key} ${values.join(" ") || "unset"}`.slice(0, 200);
   draft.log({ agent: by.id, action: "set-policy", patterns: [], note });
   return {};

@@ -1,0 +1,29 @@
+import type { ClaimRecord } from "./claim.js";
+import type { PolicyRecord } from "./policy.js";
+import { timestamp } from "./state.js";
+
+export type RestrictingKey = "shared" | "unclaimed";
+
+/**
+ * A policy as it bears on a path: like a claim that nobody holds, made when the policy was set.
+ * So whatever excuses a change to a held path excuses it here too. It is never stored or shown.
+ */
+export interface Restriction extends ClaimRecord {
+  readonly id: `policy:${RestrictingKey}`;
+}
+
+export function restriction(
+  policies: readonly PolicyRecord[],
+  key: RestrictingKey,
+  pattern: string,
+): Restriction {
+  const claimedAt = policies.find(({ id }) => id === key)?.setAt ?? timestamp(0);
+  const nobody = { owner: "", note: "", branch: null, machine: "", email: "" };
+  return { id: `policy:${key}`, pattern, except: [], ...nobody, claimedAt, expiresAt: claimedAt, ttl: 0 };
+}
+
+/** The policy that stands behind a restriction; undefined for a real claim, which always has an owner. */
+export function policyBehind({ id, owner }: ClaimRecord): RestrictingKey | undefined {
+  if (owner !== "") return undefined;
+  return id === "policy:shared" ? "shared" : "unclaimed";
+}
