@@ -2,16 +2,27 @@ import { resolve } from "node:path";
 import type {
   ClaimsResult,
   Clearance,
+  ListResult,
   LogResult,
   Refusal,
   SyncResult,
+  UpdateResult,
   WhoamiResult,
 } from "./actions/results.js";
 import type { Workspace } from "./actions/workspace.js";
 import { asClaimError, ClaimError } from "./errors.js";
 
-export type { Claim, Conflict, LogEvent, Notice } from "./actions/results.js";
-export type { ClaimsResult, Clearance, LogResult, Refusal, SyncResult, WhoamiResult };
+export type { Claim, Conflict, LogEvent, Notice, Turn } from "./actions/results.js";
+export type {
+  ClaimsResult,
+  Clearance,
+  ListResult,
+  LogResult,
+  Refusal,
+  SyncResult,
+  UpdateResult,
+  WhoamiResult,
+};
 export { ClaimError };
 
 export interface OpenOptions {
@@ -27,8 +38,25 @@ type Patterns = string | readonly string[];
 export interface Claims {
   add(
     patterns: Patterns,
-    options?: { note?: string; ttl?: string; except?: Patterns; branch?: string; force?: boolean },
+    options?: {
+      note?: string;
+      ttl?: string;
+      except?: Patterns;
+      branch?: string;
+      force?: boolean;
+      wait?: string;
+      signal?: AbortSignal;
+    },
   ): Promise<ClaimsResult | Refusal>;
+  /**
+   * Waits for a file, for 10 minutes by default, then reads it and atomically writes what `mutate` returns.
+   * An absent file reads as undefined; returning undefined leaves the file alone.
+   */
+  update(
+    path: string,
+    mutate: (text: string | undefined) => string | undefined | Promise<string | undefined>,
+    options?: { note?: string; wait?: string; signal?: AbortSignal },
+  ): Promise<UpdateResult | Refusal>;
   /** Without patterns, releases all of the agent's claims. */
   release(patterns?: Patterns, options?: { force?: boolean; note?: string }): Promise<ClaimsResult | Refusal>;
   /** Without patterns, renews all of the agent's claims. */
@@ -36,7 +64,7 @@ export interface Claims {
   list(
     patterns?: Patterns,
     options?: { mine?: boolean; expired?: boolean; fetch?: boolean },
-  ): Promise<ClaimsResult>;
+  ): Promise<ListResult>;
   check(paths: Patterns, options?: { fetch?: boolean }): Promise<Clearance | Refusal>;
   ask(paths: Patterns, options?: { note?: string }): Promise<ClaimsResult | Refusal>;
   handoff(patterns: Patterns, options: { to: string; note?: string }): Promise<ClaimsResult | Refusal>;
@@ -60,7 +88,7 @@ export function openClaims({ cwd = ".", as }: OpenOptions = {}): Claims {
   }
 
   return {
-    add: (patterns, { note, ttl, except = [], branch, force } = {}) =>
+    add: (patterns, { note, ttl, except = [], branch, force, wait, signal } = {}) =>
       act(async (workspace) => {
         const { add } = await import("./actions/add.js");
         return add(workspace, {
@@ -70,8 +98,28 @@ export function openClaims({ cwd = ".", as }: OpenOptions = {}): Claims {
           ttl,
           branch,
           force,
+          wait,
+          signal,
         });
       }),
+    async update(path, mutate, { note, wait, signal } = {}) {
+      // What the caller's own function throws comes back as it is.
+      let thrown: { error: unknown } | undefined;
+      const watched = async (text: string | undefined): Promise<string | undefined> => {
+        try {
+          return await mutate(text);
+        } catch (error) {
+          thrown = { error };
+          return undefined;
+        }
+      };
+      const result = await act(async (workspace) => {
+        const { update } = await import("./actions/turns/update.js");
+        return update(workspace, path, watched, { note, wait, signal });
+      });
+      if (thrown) throw thrown.error;
+      return result;
+    },
     release: (patterns, { force, note } = {}) =>
       act(async (workspace) => {
         const { release } = await import("./actions/release.js");

@@ -8,13 +8,14 @@ import type { Collision } from "../rules/claim.js";
 import { wholly } from "../rules/collisions.js";
 import { isEnforced } from "../setup/enforced.js";
 import { listed, quoted, shellWord, shown } from "../text.js";
-import { change, checkTtl, readNote, readTtl } from "./change.js";
+import { checkTtl, readNote, readTtl, resultOf } from "./change.js";
 import { matchingNothing, withRealPaths } from "./existing-files.js";
 import type { ClaimsResult, Notice, Refusal } from "./results.js";
+import { inTurn, readWait, type Waiting } from "./turns/wait.js";
 import { readPatterns } from "./typed-paths.js";
 import { actorOf, type Workspace } from "./workspace.js";
 
-export interface AddOptions {
+export interface AddOptions extends Waiting {
   readonly patterns: readonly string[];
   readonly note?: string | undefined;
   readonly ttl?: string | undefined;
@@ -22,6 +23,8 @@ export interface AddOptions {
   /** The branch that the work is on, when it is not the one checked out here. */
   readonly branch?: string | undefined;
   readonly force?: boolean | undefined;
+  /** How long to wait in the queue for the paths. */
+  readonly wait?: string | undefined;
   /** The patterns came through a shell, which may have expanded them. */
   readonly shellExpanded?: boolean | undefined;
 }
@@ -37,6 +40,9 @@ export async function add(workspace: Workspace, options: AddOptions): Promise<Cl
   if (options.force && !note) {
     throw new ClaimError("usage", "--force needs a note for the holder", 'say why with -m "..."');
   }
+  const wait = readWait(options.wait);
+  if (options.force && wait > 0)
+    throw new ClaimError("usage", "--force does not wait", "give only one of the two");
   const ttl = readTtl(options.ttl);
   const defaultTtl = checkTtl(settingsOf(repo).ttl, "claim.ttl");
   const actor = await actorOf(workspace);
@@ -45,7 +51,9 @@ export async function add(workspace: Workspace, options: AddOptions): Promise<Cl
   const illustrate = (collisions: readonly Collision[]): Promise<Collision[]> =>
     withRealPaths(workspace, scopes, collisions);
   const [result, absent] = await Promise.all([
-    change(workspace, request, { notices, illustrate }),
+    inTurn(workspace, request, { ...options, wait }).then((outcome) =>
+      resultOf(workspace, outcome, { notices, illustrate }),
+    ),
     matchingNothing(workspace, scopes),
   ]);
   return result.ok ? { ...result, notices: [...result.notices, ...afterGrant(workspace, absent)] } : result;

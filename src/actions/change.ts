@@ -4,10 +4,12 @@ import { submit } from "../ledger/submit.js";
 import type { Request } from "../rules/apply.js";
 import type { Collision } from "../rules/claim.js";
 import { LIMITS } from "../rules/limits.js";
+import type { Outcome } from "../rules/operation.js";
 import { spanOf } from "../text.js";
 import { consult } from "./consult.js";
 import { takeNotices } from "./inbox.js";
 import type { ClaimsResult, Notice, Refusal } from "./results.js";
+import { queueRefusal } from "./turns/wording.js";
 import { claimOf, refusalOf } from "./verdict.js";
 import type { Workspace } from "./workspace.js";
 
@@ -19,17 +21,25 @@ export interface ChangeOptions {
 
 /** Has the ledger apply a request, and shapes the outcome as a result. */
 export async function change(
-  { repo, me }: Workspace,
+  workspace: Workspace,
   request: Request,
+  options?: ChangeOptions,
+): Promise<ClaimsResult | Refusal> {
+  return resultOf(workspace, await submit(workspace.repo, request), options);
+}
+
+export async function resultOf(
+  { repo, me }: Workspace,
+  outcome: Outcome,
   { notices: earlier = [], illustrate }: ChangeOptions = {},
 ): Promise<ClaimsResult | Refusal> {
-  const outcome = await submit(repo, request);
   const { snapshot, syncedAt, notices: warnings } = await consult(repo, { fetch: false });
   const notices = [...earlier, ...warnings, ...takeNotices(repo, me, snapshot), ...(outcome.notices ?? [])];
   if (!outcome.refused)
     return { ok: true, claims: (outcome.claims ?? []).map(claimOf), agent: me.id, notices, syncedAt };
   const collisions = outcome.collisions ?? [];
-  return refusalOf({ agent: me.id, conflicts: (await illustrate?.(collisions)) ?? collisions, notices });
+  const conflicts = (await illustrate?.(collisions)) ?? collisions;
+  return queueRefusal(refusalOf({ agent: me.id, conflicts, notices }), outcome.refused, conflicts);
 }
 
 export function readTtl(typed: string | undefined): number | undefined {

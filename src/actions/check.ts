@@ -14,6 +14,7 @@ import { takeNotices } from "./inbox.js";
 import { judge } from "./judge.js";
 import { isRestricted, policiesIn } from "./restrictions.js";
 import type { Clearance, Refusal } from "./results.js";
+import { strangersRuns, underRuns } from "./turns/leased.js";
 import { readPath, readPatterns } from "./typed-paths.js";
 import { verdict } from "./verdict.js";
 import type { Workspace } from "./workspace.js";
@@ -43,12 +44,13 @@ export async function check(
   const { snapshot } = reading;
   const except = patternsOf(policiesIn(snapshot), "exempt");
   const scopes = patterns.map((pattern) => ({ pattern, except }));
-  const met = scopes.length > 0 ? meetings(snapshot.all(CLAIMS), scopes) : [];
+  const runs = strangersRuns(repo, me, snapshot);
+  const met = scopes.length > 0 ? meetings([...snapshot.all(CLAIMS), ...runs], scopes) : [];
   const asked = new Set([...files, ...met.map(({ path }) => path)]);
   const { conflicts } = judge(repo, me, snapshot, asked, { writing: false });
   const existing = scopes.length > 0 && isRestricted(snapshot) ? await filesIn(workspace, scopes) : [];
   const { breaches } = judge(repo, me, snapshot, [...files, ...existing], { writing: false });
-  const obstacles = [...conflicts, ...apartFromIgnored(repo, repo.env, breaches)];
+  const obstacles = [...conflicts, ...underRuns(runs, [...asked]), ...apartFromIgnored(repo, repo.env, breaches)];
   const notices = takeNotices(repo, me, snapshot);
   return verdict(reading, { agent: me.id, checked: paths.length, conflicts: obstacles, notices });
 }

@@ -12,6 +12,7 @@ import { apartFromIgnored, ignoredAmong } from "./ignored.js";
 import { claimsOver, judge, keepUp } from "./judge.js";
 import { isExempt } from "./restrictions.js";
 import type { Clearance, Notice, Refusal } from "./results.js";
+import { strangersRuns, underRuns } from "./turns/leased.js";
 import { verdict } from "./verdict.js";
 import type { Visit } from "./visit.js";
 
@@ -37,7 +38,7 @@ export async function guardEdit(visit: Visit): Promise<{ result: Clearance | Ref
   const judged = verdict(reading, {
     agent: me.id,
     checked,
-    conflicts: [...conflicts, ...destroyed],
+    conflicts: [...conflicts, ...underRuns(strangersRuns(location, me, snapshot), paths), ...destroyed],
     notices,
     hints,
   });

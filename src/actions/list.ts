@@ -1,10 +1,12 @@
 import { endedSessions } from "../local/sessions.js";
 import { CLAIMS, isLive } from "../rules/claim.js";
 import { meetings, wholly } from "../rules/collisions.js";
+import { isSame } from "../rules/kinship.js";
 import { isOwn } from "../rules/operation.js";
+import { asClaims, inOrder, TURNS, type TurnRecord } from "../rules/turn.js";
 import { consult } from "./consult.js";
 import { takeNotices } from "./inbox.js";
-import type { ClaimsResult } from "./results.js";
+import type { ListResult, Turn } from "./results.js";
 import { readPatterns } from "./typed-paths.js";
 import { claimOf } from "./verdict.js";
 import type { Workspace } from "./workspace.js";
@@ -19,7 +21,7 @@ export interface ListOptions {
   readonly shellExpanded?: boolean | undefined;
 }
 
-export async function list(workspace: Workspace, options: ListOptions = {}): Promise<ClaimsResult> {
+export async function list(workspace: Workspace, options: ListOptions = {}): Promise<ListResult> {
   const { repo, me } = workspace;
   const { mine, expired, fetch = true, shellExpanded = false } = options;
   const { patterns } = readPatterns(workspace, options.patterns ?? [], { shellExpanded });
@@ -30,11 +32,23 @@ export async function list(workspace: Workspace, options: ListOptions = {}): Pro
     .filter((claim) => (expired || isLive(claim, Date.now())) && (!mine || isOwn(claim, asker)));
   const claims =
     patterns.length > 0 ? meetings(wanted, patterns.map(wholly)).map(({ claim }) => claim) : wanted;
+  const turns = inOrder(snapshot.all(TURNS))
+    .filter(({ owner }) => !mine || isSame(owner, me.id))
+    .filter(
+      (turn) =>
+        patterns.length === 0 || meetings(asClaims(turn, Date.now()), patterns.map(wholly)).length > 0,
+    );
   return {
     ok: true,
     claims: claims.sort((a, b) => (a.pattern < b.pattern ? -1 : Number(a.pattern > b.pattern))).map(claimOf),
+    waiters: turns.filter(({ running }) => !running).map(turnOf),
+    runs: turns.filter(({ running }) => running).map(turnOf),
     agent: me.id,
     notices: [...notices, ...takeNotices(repo, me, snapshot)],
     syncedAt,
   };
+}
+
+function turnOf({ id, owner, scopes, note, machine, since }: TurnRecord): Turn {
+  return { id, owner, patterns: scopes.map(({ pattern }) => pattern), note, machine, since };
 }

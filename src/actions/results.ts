@@ -34,7 +34,11 @@ export interface Success extends Result {
 
 export interface Refusal extends Result {
   readonly ok: false;
-  /** `held`: another agent holds the paths. `offline`: `claim.offline=refuse` applied. `shared`, `unclaimed`: that policy did. */
+  /**
+   * `held`: another agent holds the paths. `queued`: another waits for them. `cycle`: the wait could never
+   * end. `interrupted`: it was ended. `offline`: `claim.offline=refuse` applied.
+   * `shared`, `unclaimed`: that policy did.
+   */
   readonly reason: string;
   /** The fact, in one line that is safe to print. */
   readonly message: string;
@@ -47,6 +51,28 @@ export interface ClaimsResult extends Success {
   readonly claims: readonly Claim[];
   /** When the ledger was last known to be current; null if never. */
   readonly syncedAt: string | null;
+}
+
+/** An agent in the queue, or a run that holds its paths. */
+export interface Turn {
+  readonly id: string;
+  readonly owner: string;
+  readonly patterns: readonly string[];
+  readonly note: string;
+  readonly machine: string;
+  readonly since: string;
+}
+
+export interface ListResult extends ClaimsResult {
+  /** In the order of the queue. */
+  readonly waiters: readonly Turn[];
+  readonly runs: readonly Turn[];
+}
+
+export interface UpdateResult extends Success {
+  /** From the repository's root. */
+  readonly path: string;
+  readonly changed: boolean;
 }
 
 /** A guard found nothing in the way. */

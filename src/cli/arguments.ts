@@ -11,6 +11,7 @@ type FlagValue = string | string[] | boolean | undefined;
 export interface Arguments {
   readonly command: Command;
   readonly words: string[];
+  readonly tail?: readonly string[];
   readonly flags: Record<string, FlagValue>;
 }
 
@@ -26,7 +27,9 @@ const AS_TYPED = {
 };
 
 export function readArguments(args: readonly string[]): Arguments {
-  const { command, rest } = findCommand(args);
+  const { command, rest: typed } = findCommand(args);
+  const rest = command.tail ? beforeDashes(typed) : typed;
+  const tail = typed.slice(rest.length + 1);
   const known: Flags = { ...command.flags, ...COMMON_FLAGS };
   const names = Object.keys(known);
   const { argv, error } = Parser.detailed([...rest], {
@@ -38,6 +41,8 @@ export function readArguments(args: readonly string[]): Arguments {
   if ("h" in given || "help" in given) {
     return { command: help, words: command.name.split(" "), flags: { json: "json" in given } };
   }
+  if (command.tail && !tail[0])
+    throw badUsage(command.name, `${command.name} needs -- and then a ${command.tail}`);
   const stranger = Object.keys(given).find((name) => !names.includes(name)) ?? nameless(rest, known);
   if (stranger !== undefined) throw unknownOption(command, stranger, names);
   if (error) throw badUsage(command.name, inOurWords(error.message));
@@ -48,7 +53,7 @@ export function readArguments(args: readonly string[]): Arguments {
     name,
     flagValue(command, name, flag, given[name]),
   ]);
-  return { command, words, flags: Object.fromEntries(flags) };
+  return { command, words, ...(command.tail && { tail }), flags: Object.fromEntries(flags) };
 }
 
 /** Whether to report in JSON that the arguments could not be read. */

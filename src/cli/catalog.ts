@@ -15,6 +15,7 @@ import { policy } from "./commands/policy.js";
 import { recover } from "./commands/recover.js";
 import { release } from "./commands/release.js";
 import { renew } from "./commands/renew.js";
+import { run } from "./commands/run.js";
 import { sync } from "./commands/sync.js";
 import { uninstall } from "./commands/uninstall.js";
 import { verify } from "./commands/verify.js";
@@ -29,6 +30,7 @@ export const COMMANDS: readonly Command[] = [
   release,
   ask,
   handoff,
+  run,
   intentStart,
   intentCheck,
   intentDone,

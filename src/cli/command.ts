@@ -37,6 +37,8 @@ export interface Description<F extends Flags = Flags> {
   readonly group: keyof typeof GROUPS;
   readonly details?: string;
   readonly positionals?: readonly Positional[];
+  /** The name of the words that must follow `--`, for a command that takes another command. */
+  readonly tail?: string;
   readonly flags?: F;
   /** What to type after `git claim`, and what it does. */
   readonly examples: readonly (readonly [typed: string, effect: string])[];
@@ -51,6 +53,7 @@ type Value<F extends Flag> = F extends { repeatable: true }
 export interface Call<F extends Flags = Flags> {
   /** The positional arguments, as typed. */
   readonly words: string[];
+  readonly tail: readonly string[];
   readonly flags: { readonly [Name in keyof F]: Value<F[Name]> };
   readonly invocation: Invocation;
   /** Opens the repository; a command that needs none does not call it. */

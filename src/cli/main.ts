@@ -9,7 +9,7 @@ export async function runCli(args: readonly string[]): Promise<void> {
   tolerateClosedPipes();
   let json = wantsJson(args);
   try {
-    const { command, words, flags } = readArguments(args);
+    const { command, words, tail = [], flags } = readArguments(args);
     json = flags.json === true;
     const invocation: Invocation = {
       cwd: process.cwd(),
@@ -19,7 +19,7 @@ export async function runCli(args: readonly string[]): Promise<void> {
       interactive: !json && isatty(0),
     };
     const workspace = async () => (await import("../actions/workspace.js")).openWorkspace(invocation);
-    const call = { words, flags, invocation, workspace } as Call;
+    const call = { words, tail, flags, invocation, workspace } as Call;
     const answer = await command.run(call);
     process.exitCode = await printAnswer(answer, { command, call, json });
   } catch (error) {

@@ -5,11 +5,17 @@ import { type Description, dashed, type Flag, type Positional } from "./command.
 export const PURPOSE = "claim paths, so that agents who share a repository keep out of each other's way";
 
 /** Such as `git claim renew [PATTERN...] [--ttl DURATION]`. */
-export function usageLine({ name, positionals = [], flags = {} }: Description): string {
+export function usageLine({ name, positionals = [], flags = {}, tail }: Description): string {
   const options = Object.entries(flags).map(
     ([key, flag]) => `[${flagUsage(key, flag)}]${flag.repeatable ? "..." : ""}`,
   );
-  return ["git claim", name, ...positionals.map(positionalUsage), ...options].join(" ");
+  return [
+    "git claim",
+    name,
+    ...positionals.map(positionalUsage),
+    ...options,
+    ...(tail ? [`-- ${tail}...`] : []),
+  ].join(" ");
 }
 
 export function flagUsage(name: string, { value }: Flag): string {

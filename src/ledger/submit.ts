@@ -19,8 +19,16 @@ const STALE_LOCK = 4 * SECOND;
 const POLL = 20;
 
 /** Has an operation applied to the shared ledger, by this process or another of the clone. */
-export async function submit(repo: Repository, request: Request): Promise<Outcome> {
-  const settings = settingsOf(repo);
+export async function submit(
+  repo: Repository,
+  request: Request,
+  options: { timeout?: number } = {},
+): Promise<Outcome> {
+  const configured = settingsOf(repo);
+  const settings = {
+    ...configured,
+    timeout: Math.min(configured.timeout, options.timeout ?? configured.timeout),
+  };
   const until = performance.now() + settings.timeout;
   const queued = enqueue(repo, request, Date.now() + settings.timeout);
   const forget = onExit(() => giveUp(repo, queued));

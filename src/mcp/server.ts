@@ -26,10 +26,10 @@ export async function serve(invocation: Invocation): Promise<void> {
       inputSchema: inputSchema(tool.input),
       outputSchema: resultSchema(tool.output),
     };
-    server.registerTool(name, config, async (input) => {
+    server.registerTool(name, config, async (input, { signal }) => {
       try {
         const workspace = await workspaceFor({ tool: name, input }, invocation, await rootsOf(server));
-        return reply(tool, await tool.run(workspace, input));
+        return reply(tool, await tool.run(workspace, input, signal));
       } catch (error) {
         return errorReply(asClaimError(error));
       }

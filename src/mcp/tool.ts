@@ -12,7 +12,11 @@ export interface Tool<Input extends z.ZodRawShape = z.ZodRawShape, Answer extend
   readonly input: Input;
   /** The fields of its answer, beside those that every result has. */
   readonly output: z.ZodRawShape;
-  run(workspace: Workspace, input: z.output<z.ZodObject<Input>>): Promise<Answer | Refusal>;
+  run(
+    workspace: Workspace,
+    input: z.output<z.ZodObject<Input>>,
+    signal: AbortSignal,
+  ): Promise<Answer | Refusal>;
   /** The short text. Who it acted as, notices, refusals and errors are written for it. */
   show(answer: Answer): readonly string[];
 }

@@ -10,7 +10,9 @@ import { release } from "./operations/release.js";
 import { rename } from "./operations/rename.js";
 import { renew } from "./operations/renew.js";
 import { setPolicy } from "./operations/set-policy.js";
+import { startRun } from "./operations/start-run.js";
 import { touch } from "./operations/touch.js";
+import { beat, join, leave, prod } from "./operations/turns.js";
 import { cancel, markRead, probe, sweep } from "./operations/upkeep.js";
 import { Draft, type LedgerEvent, type State } from "./state.js";
 
@@ -22,6 +24,11 @@ const RULES = {
   ask,
   handoff,
   rename,
+  join,
+  beat,
+  leave,
+  prod,
+  "start-run": startRun,
   cancel,
   sweep,
   "mark-read": markRead,

@@ -6,8 +6,10 @@ import { INTENT_LIFE, INTENT_PATHS, INTENTS, type IntentRecord } from "./intent.
 import { LIMITS } from "./limits.js";
 import { NOTICES, type NoticeRecord } from "./notice.js";
 import { isListKey, POLICIES, type PolicyRecord } from "./policy.js";
+import { reconcileTurns } from "./queue.js";
 import { reconcileClaims } from "./reconcile-claims.js";
 import type { Draft, LedgerRecord, Table } from "./state.js";
+import { TURNS, type TurnRecord } from "./turn.js";
 
 /** All that the ledger needs to know about a kind of record. */
 export interface Kind<T extends LedgerRecord = LedgerRecord> {
@@ -101,4 +103,35 @@ const policies: Kind<PolicyRecord> = {
   spentAt: () => Number.POSITIVE_INFINITY,
 };
 
-export const KINDS: readonly Kind[] = [claims, notices, intents, policies];
+const turnSchema = z.looseObject({
+  ...record,
+  owner: agent,
+  alias: z.optional(agent),
+  scopes: z.array(z.object({ pattern: z.string(), except: z.array(z.string()) })),
+  note: text,
+  machine: text,
+  branch: z.nullable(z.string()),
+  ticket: z.number(),
+  run: z.boolean(),
+  running: z.boolean(),
+  within: z.array(z.string()),
+  beat: z.number(),
+  doubted: z.boolean(),
+  since: time,
+  until: time,
+});
+
+const turns: Kind<TurnRecord> = {
+  table: TURNS,
+  parse(value) {
+    const turn = turnSchema.parse(value);
+    for (const { pattern, except } of turn.scopes)
+      for (const each of [pattern, ...except]) parsePattern(each);
+    return turn;
+  },
+  // Only tidies away what nobody contends for, and long after any two clocks would disagree.
+  spentAt: (turn) => Date.parse(turn.until) + DAY,
+  reconcile: reconcileTurns,
+};
+
+export const KINDS: readonly Kind[] = [claims, turns, notices, intents, policies];

@@ -23,6 +23,7 @@ const WORDING: ReadonlyMap<string, (from: string, what: string) => string> = new
   ["claim-taken-over", (from, what) => `your claim on ${what} had expired, and ${from} took it over`],
   ["asked", (from, what) => `${from} asks for ${what}`],
   ["handed-over", (from, what) => `${from} handed ${what} to you`],
+  ["awaited", (from, what) => `${from} queued for ${what}, which you hold, so release it when you can`],
   ["claim-forced", (from, what) => `${from} took ${what} from you`],
   ["claim-shared", (from, what) => `${from} made ${what} shared, so your claim no longer covers it`],
   ["claim-released", (from, what) => `${from} released your claim on ${what}`],

@@ -20,6 +20,8 @@ export interface Outcome {
   readonly error?: { readonly code: string; readonly message: string; readonly hint: string } | undefined;
   readonly claims?: readonly ClaimRecord[] | undefined;
   readonly collisions?: readonly Collision[] | undefined;
+  /** For a wait that would close a cycle: the other turns in it. */
+  readonly through?: readonly string[] | undefined;
   readonly notices?: readonly Notice[] | undefined;
 }
 
@@ -31,7 +33,7 @@ export function isOwn(claim: ClaimRecord, by: Pick<Actor, "id" | "alias" | "inhe
   );
 }
 
-export function isInherited(claim: ClaimRecord, by: Actor): boolean {
+export function isInherited(claim: ClaimRecord, by: Pick<Actor, "inherits">): boolean {
   return by.inherits.some((ended) => isWithin(claim.owner, ended));
 }
 

@@ -2,6 +2,7 @@ import { shown } from "../../text.js";
 import { doneLines, timeLeft } from "../claims.js";
 import { command } from "../command.js";
 import { LITERAL, TTL } from "../flags.js";
+import { atTerminal } from "../waiting.js";
 
 export const add = command({
   name: "add",
@@ -13,6 +14,7 @@ export const add = command({
     m: { value: "NOTE", summary: "Why you need it; shown to whoever is turned away" },
     ...TTL,
     except: { value: "PATTERN", repeatable: true, glob: true, summary: "Leave this out; may be repeated" },
+    wait: { value: "DURATION", summary: "If it is taken, wait this long in the queue for it" },
     branch: { value: "NAME", summary: "The branch that the work will be on, if not this one" },
     force: { summary: "Take it from its holder, who is told; needs -m" },
     ...LITERAL,
@@ -20,12 +22,17 @@ export const add = command({
   examples: [
     ["add src/auth -m 'token TTL migration'", "Claim a directory for two hours"],
     ["add 'db/*.sql' package.json --ttl 30m", "Claim several patterns, all or none"],
+    ["add src/auth --wait 10m", "Take your turn after its holder"],
     ["add src --except 'src/**/*.css'", "Leave a part to others"],
   ],
-  async run({ words, flags: { m, ttl, except, branch, force, literal }, workspace }) {
+  async run({ words, flags, workspace }) {
+    const { m, ttl, except, wait, branch, force, literal } = flags;
     const { add } = await import("../../actions/add.js");
     const options = { patterns: words, note: m, ttl, except, branch, force, shellExpanded: !literal };
-    return add(await workspace(), options);
+    const opened = await workspace();
+    if (wait === undefined) return add(opened, options);
+    const quiet = "json" in flags && flags.json === true;
+    return atTerminal({ quiet }, (waiting) => add(opened, { ...options, wait, ...waiting }));
   },
   show: ({ claims }) =>
     doneLines("claimed", claims, (claim) => ` for ${timeLeft(claim)} as ${shown(claim.owner)}`),

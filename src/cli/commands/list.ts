@@ -1,5 +1,5 @@
-import type { Claim } from "../../actions/results.js";
-import { quoted, shown } from "../../text.js";
+import type { Claim, Turn } from "../../actions/results.js";
+import { listed, quoted, shown } from "../../text.js";
 import { territory, timeLeft, timeSince } from "../claims.js";
 import { paint } from "../colour.js";
 import { command } from "../command.js";
@@ -27,11 +27,15 @@ export const list = command({
     const fetch = !flags["no-fetch"];
     return list(await workspace(), { patterns: words, mine, expired, fetch, shellExpanded: !literal });
   },
-  async show({ claims, agent }) {
-    if (claims.length === 0) return ["no claims"];
+  async show({ claims, runs, waiters, agent }) {
+    const turns = [
+      ...runs.map((turn) => turnLine(turn, "is running in")),
+      ...waiters.map((turn) => turnLine(turn, "is waiting for")),
+    ];
+    if (claims.length === 0) return ["no claims", ...turns];
     const { table } = await import("../table.js");
     const heading = ["PATTERN", "HOLDER", "LEFT", "BRANCH", "NOTE"].map((title) => paint("dim", title));
-    return table([heading, ...claims.map((claim) => row(claim, agent))]);
+    return [...table([heading, ...claims.map((claim) => row(claim, agent))]), ...turns];
   },
 });
 
@@ -46,4 +50,9 @@ function row(claim: Claim, me: string | null): string[] {
     shown(claim.branch ?? "-", 40),
     claim.note && quoted(claim.note, 80),
   ];
+}
+
+function turnLine({ owner, patterns, since, note }: Turn, doing: string): string {
+  const line = `${shown(owner, 60)} ${doing} ${listed(patterns)} (${timeSince(since)} so far)`;
+  return note ? `${line}  ${quoted(note, 80)}` : line;
 }

@@ -1,8 +1,13 @@
 import { z } from "zod";
 import { add } from "../../actions/add.js";
 import { claimLine } from "../../actions/report.js";
+import { readWait } from "../../actions/turns/wait.js";
+import { SECOND } from "../../text.js";
 import { CLAIMS, paths } from "../schemas.js";
 import { tool, WRITES } from "../tool.js";
+
+/** Clients give up on a tool after about a minute. */
+const LONGEST_WAIT = 50 * SECOND;
 
 export const claim = tool({
   name: "claim",
@@ -15,8 +20,12 @@ export const claim = tool({
     note: z.string().optional().describe("What the work is; shown to whoever is turned away"),
     ttl: z.string().optional().describe("How long, such as 30m. Default: 2h"),
     except: z.array(z.string()).optional().describe("Parts to leave to others"),
+    wait: z.string().optional().describe("If taken, how long to wait in the queue. At most 50s"),
   },
   output: CLAIMS,
-  run: (workspace, { paths, note, ttl, except }) => add(workspace, { patterns: paths, note, ttl, except }),
+  run(workspace, { paths, note, ttl, except, wait }, signal) {
+    readWait(wait, LONGEST_WAIT);
+    return add(workspace, { patterns: paths, note, ttl, except, wait, signal });
+  },
   show: ({ claims }) => claims.map((granted) => `claimed ${claimLine(granted, false)}`),
 });

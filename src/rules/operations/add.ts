@@ -4,13 +4,16 @@ import type { Scope } from "../../patterns/parse.js";
 import { listed, shown, spanOf } from "../../text.js";
 import { carve, putClaim } from "../carve.js";
 import { CLAIMS, type ClaimRecord, isLive, renewed } from "../claim.js";
-import { collisionOf, type Meeting, meetings } from "../collisions.js";
+import { type Meeting, meetings } from "../collisions.js";
 import { admits, areKin, isSame } from "../kinship.js";
 import { LIMITS } from "../limits.js";
 import { type Notice, tell } from "../notice.js";
 import { type Actor, isInherited, type Outcome } from "../operation.js";
 import { apartFromShared } from "../shared.js";
+import { stoppedBy, turnsInTheWay } from "../queue.js";
 import { type Draft, timestamp } from "../state.js";
+import { TURNS } from "../turn.js";
+import { dropTurn, serve } from "./turns.js";
 
 export interface Add {
   readonly kind: "add";
@@ -21,6 +24,8 @@ export interface Add {
   readonly ttl?: number | undefined;
   readonly defaultTtl: number;
   readonly force?: boolean | undefined;
+  /** The place in the queue that the actor has waited in. */
+  readonly turn?: string | undefined;
 }
 
 /** Grants all the scopes or none, and in the same step clears away what they overlap. */
@@ -36,18 +41,26 @@ export function add(draft: Draft, asked: Add): Outcome {
     const checkout = blocking[0]?.claim.checkout;
     return add(draft, { ...request, by: { ...by, id: by.alias, alias: undefined, checkout } });
   }
-  if (blocking.length > 0 && !request.force)
-    return { refused: "held", collisions: blocking.map(collisionOf) };
+  const { runs, ahead } = turnsInTheWay(draft, { by, scopes, turn: request.turn });
+  const refusal = stoppedBy({ claims: blocking, runs, ahead });
+  if (refusal && !request.force) return refusal;
+  for (const turn of draft.all(TURNS))
+    if (runs.some(({ claim }) => claim.id === turn.id)) dropTurn(draft, turn, by);
   const notices = met.map((meeting) => displace(draft, meeting, request));
   const claims = grant(draft, request);
   if (draft.all(CLAIMS).filter((claim) => isLive(claim, draft.now)).length > LIMITS.liveClaims) {
     const message = `the ledger would hold more than ${LIMITS.liveClaims} live claims`;
     throw new ClaimError("limit", message, "claim directories in place of single files");
   }
+  serve(draft, request.turn);
   return { claims, notices };
 }
 
-function displace(draft: Draft, { claim, scopes }: Meeting, { by, note }: Add): Notice {
+export function displace(
+  draft: Draft,
+  { claim, scopes }: Meeting,
+  { by, note }: Pick<Add, "by" | "note">,
+): Notice {
   const holder = shown(claim.owner);
   const event = { agent: by.id, other: claim.owner, note };
   const notice = { to: claim.owner, from: by.id, note };

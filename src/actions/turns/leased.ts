@@ -1,0 +1,22 @@
+import type { Location } from "../../git/location.js";
+import type { Snapshot } from "../../ledger/snapshot.js";
+import type { Identity } from "../../local/identity.js";
+import { hasStalled } from "../../local/sightings.js";
+import { covers } from "../../patterns/match.js";
+import type { ClaimRecord, Collision } from "../../rules/claim.js";
+import { admits } from "../../rules/kinship.js";
+import { asClaims, TURNS } from "../../rules/turn.js";
+
+/** Strangers' runs, as claims. They stop edits, never commits, and only until they are seen to have stalled. */
+export function strangersRuns(location: Location, me: Identity, snapshot: Snapshot): ClaimRecord[] {
+  return snapshot
+    .all(TURNS)
+    .filter((turn) => turn.running && !admits(turn.owner, me) && !hasStalled(location, turn))
+    .flatMap((turn) => asClaims(turn, Date.now()));
+}
+
+export function underRuns(runs: readonly ClaimRecord[], paths: readonly string[]): Collision[] {
+  return runs.flatMap((claim) =>
+    paths.filter((path) => covers(claim, path)).map((path) => ({ path, claim })),
+  );
+}

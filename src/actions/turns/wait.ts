@@ -1,0 +1,150 @@
+import { onExit } from "signal-exit";
+import { readDuration } from "../../duration.js";
+import { asClaimError, ClaimError } from "../../errors.js";
+import type { Repository } from "../../git/repository.js";
+import { enqueueLazy } from "../../ledger/outbox.js";
+import { submit } from "../../ledger/submit.js";
+import { removedCheckouts } from "../../local/checkout.js";
+import { randomId } from "../../local/random.js";
+import { keepSightings } from "../../local/sightings.js";
+import { apply, type Request } from "../../rules/apply.js";
+import { CLAIMS } from "../../rules/claim.js";
+import { LIMITS } from "../../rules/limits.js";
+import type { Outcome } from "../../rules/operation.js";
+import type { Wish } from "../../rules/operations/turns.js";
+import { obstaclesOf } from "../../rules/queue.js";
+import type { Draft } from "../../rules/state.js";
+import { TURNS } from "../../rules/turn.js";
+import { SECOND, spanOf } from "../../text.js";
+import type { Notice } from "../results.js";
+import type { Workspace } from "../workspace.js";
+import { enclosingRuns } from "./nesting.js";
+import { clearStalled } from "./stalled.js";
+import { awaitNews, knownLedger, snapshotMark } from "./watch.js";
+import { placeNotice, REMOTE_DOWN } from "./wording.js";
+
+const LEAVING = 10 * SECOND;
+
+export interface Waiting {
+  /** Ends the wait, which then leaves the queue and is refused as `interrupted`. */
+  readonly signal?: AbortSignal | undefined;
+  /** Hears the place in the queue and the holder, whenever they change. */
+  readonly onProgress?: ((notice: Notice) => void) | undefined;
+}
+
+/** An operation that asks for paths. Its rule passes `turn` on to `add`, and is refused as that is. */
+export type Bid = Request & Omit<Wish, "turn"> & { readonly turn?: string | undefined };
+
+/** Has a bid applied, waiting up to `wait` ms in the queue for its paths. Without a wait, it tries once. */
+export async function inTurn(
+  workspace: Workspace,
+  bid: Bid,
+  { wait = 0, ...waiting }: Waiting & { readonly wait?: number | undefined } = {},
+): Promise<Outcome> {
+  const { repo } = workspace;
+  const until = performance.now() + wait;
+  let outcome = await submit(repo, bid);
+  while (isBlocked(outcome) && (await clearStalled(repo, bid.by, await knownLedger(repo), outcome)))
+    outcome = await submit(repo, bid);
+  if (!isBlocked(outcome) || wait === 0) return outcome;
+
+  const turn = bid.turn ?? randomId(12);
+  const forget = onExit(() => leaveLater(repo, turn));
+  try {
+    outcome = await queue(workspace, { ...bid, turn }, outcome, { ...waiting, until });
+    if (!isBlocked(outcome)) return outcome;
+    if (waiting.signal?.aborted) return { ...outcome, refused: "interrupted" };
+    const gaveUp = { code: "timed-out", message: `gave up after waiting ${spanOf(wait)}` };
+    return { ...outcome, notices: [...(outcome.notices ?? []), gaveUp] };
+  } finally {
+    if (outcome.refused && outcome.refused !== "cycle") await leave(repo, turn);
+    forget();
+  }
+}
+
+/** Ends a turn. If the remote does not take that soon, the clone's next push will. */
+export function leave(repo: Repository, turn: string): Promise<Outcome> {
+  return submit(repo, { kind: "leave", turn }, { timeout: LEAVING }).catch((error) => {
+    leaveLater(repo, turn);
+    const message = `the paths could not be given back yet (${asClaimError(error).message}); the next sync does it`;
+    return { notices: [{ code: "not-released", message }] };
+  });
+}
+
+export function leaveLater(repo: Repository, turn: string): void {
+  enqueueLazy(repo, { kind: "leave", turn });
+}
+
+export function readWait(typed: string | undefined, longest: number = LIMITS.longestTtl): number {
+  const wait = typed === undefined || typed === "0" ? 0 : readDuration(typed, "--wait");
+  if (wait <= longest) return wait;
+  const message = `the wait is ${spanOf(wait)}, and the limit is ${spanOf(longest)}`;
+  throw new ClaimError("bad-duration", message, "wait for less, and then ask again");
+}
+
+/** Gives the grant, or the last refusal. It pushes only to join, to answer a doubt and to go ahead. */
+async function queue(
+  workspace: Workspace,
+  bid: Bid & Wish,
+  refusal: Outcome,
+  { until, signal, onProgress }: Waiting & { readonly until: number },
+): Promise<Outcome> {
+  const { repo } = workspace;
+  const started = performance.now();
+  let outcome = refusal;
+  let said = "";
+  const say = (notice: Notice | undefined): void => {
+    if (notice && notice.message !== said) onProgress?.(notice);
+    said = notice?.message ?? said;
+  };
+  const step = async (): Promise<Outcome> => {
+    const ledger = await knownLedger(repo);
+    const tried = rehearse(repo, ledger, bid);
+    if (!isBlocked(tried)) return submit(repo, bid);
+    const mine = ledger.get(TURNS, bid.turn);
+    if (!mine) return (await joinQueue(repo, bid, until)) ?? tried;
+    if (mine.doubted) await submit(repo, { kind: "beat", turn: bid.turn });
+    say(placeNotice(obstaclesOf(ledger, mine)));
+    await clearStalled(repo, bid.by, ledger, tried);
+    return tried;
+  };
+  for (let reachable = true; !signal?.aborted; ) {
+    const mark = snapshotMark(repo);
+    try {
+      if (reachable) outcome = await step();
+    } catch (error) {
+      // Ctrl-C also ends the git that was running.
+      if (!signal?.aborted && asClaimError(error).code !== "unreachable") throw error;
+    }
+    const left = until - performance.now();
+    if (!isBlocked(outcome) || left <= 0) break;
+    const pause = Math.min(SECOND + (performance.now() - started) / 20, 5 * SECOND, left);
+    reachable = await awaitNews(workspace, { mark, pause, signal });
+    if (reachable || signal?.aborted) continue;
+    say(REMOTE_DOWN);
+    // Nobody can show a sign of life while the remote is down, so that time must not count.
+    keepSightings(repo, []);
+  }
+  return outcome;
+}
+
+/** Gives a refusal if the wait would close a cycle. */
+async function joinQueue(repo: Repository, bid: Wish, until: number): Promise<Outcome | undefined> {
+  const { by, turn, scopes, note, run } = bid;
+  const wish = { by, turn, scopes, note, run, within: enclosingRuns(repo.env) };
+  const outcome = await submit(repo, { kind: "join", ...wish, wait: Math.round(until - performance.now()) });
+  if (!outcome.refused) return undefined;
+  return (await clearStalled(repo, by, await knownLedger(repo), outcome)) ? undefined : outcome;
+}
+
+/** What the bid would come to, as far as this clone knows. */
+function rehearse(repo: Repository, ledger: Draft, bid: Bid): Outcome {
+  const operation = { id: "", deadline: ledger.now };
+  const checkouts = removedCheckouts(repo, ledger.all(CLAIMS));
+  const { state } = apply(ledger.state, { kind: "sweep", checkouts, ...operation }, ledger.now);
+  return apply(state, { ...bid, ...operation }, ledger.now).outcome;
+}
+
+function isBlocked({ refused }: Outcome): boolean {
+  return refused === "held" || refused === "queued";
+}

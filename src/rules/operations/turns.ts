@@ -1,0 +1,152 @@
+import { crc32 } from "node:zlib";
+import { ClaimError } from "../../errors.js";
+import { fold } from "../../patterns/fold.js";
+import type { Scope } from "../../patterns/parse.js";
+import { collisionOf } from "../collisions.js";
+import { isSame } from "../kinship.js";
+import { LIMITS } from "../limits.js";
+import { NOTICES, tell } from "../notice.js";
+import type { Actor, Outcome } from "../operation.js";
+import { cycleThrough, obstaclesOf } from "../queue.js";
+import { type Draft, timestamp } from "../state.js";
+import { LEASE, TURNS, type TurnRecord } from "../turn.js";
+
+/** What a turn is made from. */
+export interface Wish {
+  readonly by: Actor;
+  readonly turn: string;
+  readonly scopes: readonly Scope[];
+  readonly note: string;
+  readonly run?: boolean | undefined;
+  readonly within?: readonly string[] | undefined;
+}
+
+export interface Join extends Wish {
+  readonly kind: "join";
+  /** Milliseconds that it means to wait. */
+  readonly wait: number;
+}
+
+/** Goes to the back of the queue, unless that would close a cycle. */
+export function join(draft: Draft, request: Join): Outcome {
+  if (draft.get(TURNS, request.turn)) return {};
+  const turn = draft.put(TURNS, newTurn(draft, request, request.wait));
+  const cycle = cycleThrough(draft, turn);
+  if (cycle) {
+    const through = cycle.slice(1).map(({ waiter }) => waiter.id);
+    return { refused: "cycle", collisions: cycle.map(({ met }) => collisionOf(met)), through };
+  }
+  const { claims, runs, ahead } = obstaclesOf(draft, turn);
+  logTurn(draft, turn, "waited", { other: [...claims, ...runs, ...ahead][0]?.claim.owner });
+  tellHolders(draft, turn);
+  return {};
+}
+
+export interface Beat {
+  readonly kind: "beat";
+  readonly turn: string;
+}
+
+/** A sign of life: renews a run's lease, or answers a doubt. Never creates a turn. */
+export function beat(draft: Draft, request: Beat): Outcome {
+  const turn = draft.get(TURNS, request.turn);
+  if (!turn) return { refused: "gone" };
+  const until = turn.running ? timestamp(draft.now + LEASE) : turn.until;
+  draft.put(TURNS, { ...turn, beat: turn.beat + 1, doubted: false, until });
+  return {};
+}
+
+export interface Leave {
+  readonly kind: "leave";
+  readonly turn: string;
+}
+
+export function leave(draft: Draft, request: Leave): Outcome {
+  const turn = draft.get(TURNS, request.turn);
+  if (!turn) return { refused: "gone" };
+  draft.remove(TURNS, turn.id);
+  logTurn(draft, turn, turn.running ? "run-ended" : "gave-up");
+  return {};
+}
+
+export interface Prod {
+  readonly kind: "prod";
+  readonly by: Actor;
+  /** Turns that the actor has watched stay at this beat for too long. */
+  readonly drop: readonly Pick<TurnRecord, "id" | "beat">[];
+  /** Waiters to ask for a sign of life. */
+  readonly doubt: readonly string[];
+}
+
+export function prod(draft: Draft, { by, drop, doubt }: Prod): Outcome {
+  for (const turn of draft.all(TURNS)) {
+    if (drop.some(({ id, beat }) => id === turn.id && beat === turn.beat)) dropTurn(draft, turn, by);
+    else if (doubt.includes(turn.id) && !turn.doubted && !turn.running)
+      draft.put(TURNS, { ...turn, beat: turn.beat + 1, doubted: true });
+  }
+  return {};
+}
+
+export function dropTurn(draft: Draft, turn: TurnRecord, by: Actor): void {
+  draft.remove(TURNS, turn.id);
+  logTurn(draft, turn, "dropped", { other: by.id });
+}
+
+/** Ends a wait that has got its paths. Whoever still waits for them now waits for a new holder. */
+export function serve(draft: Draft, id: string | undefined): void {
+  const turn = id === undefined ? undefined : draft.get(TURNS, id);
+  if (!turn) return;
+  draft.remove(TURNS, turn.id);
+  logTurn(draft, turn, "served");
+  const wanted = new Set(turn.scopes.map(({ pattern }) => pattern));
+  for (const { id, code, from, patterns } of draft.all(NOTICES)) {
+    if (code === "awaited" && isSame(from, turn.owner) && patterns.every((pattern) => wanted.has(pattern)))
+      draft.remove(NOTICES, id);
+  }
+  if (!turn.run) for (const waiter of draft.all(TURNS)) if (!waiter.running) tellHolders(draft, waiter);
+}
+
+export function newTurn(draft: Draft, wish: Wish, life: number): TurnRecord {
+  const { by, scopes, note, run = false, within = [] } = wish;
+  if (Buffer.byteLength(JSON.stringify(scopes)) > LIMITS.recordBytes * 0.75) {
+    const message = `${scopes.length} patterns are too many for one place in the queue`;
+    throw new ClaimError("limit", message, "use a few wider patterns in place of many narrow ones");
+  }
+  return {
+    id: wish.turn,
+    owner: by.id,
+    alias: by.alias,
+    scopes,
+    note,
+    machine: by.machine,
+    branch: by.branch,
+    ticket: Math.max(0, ...draft.all(TURNS).map(({ ticket }) => ticket)) + 1,
+    run,
+    running: false,
+    within,
+    beat: 0,
+    doubted: false,
+    since: timestamp(draft.now),
+    until: timestamp(draft.now + life),
+  };
+}
+
+export function logTurn(
+  draft: Draft,
+  { owner, scopes, note }: TurnRecord,
+  action: string,
+  { other }: { other?: string | undefined } = {},
+): void {
+  draft.log({ agent: owner, action, patterns: scopes.map(({ pattern }) => pattern), note, other });
+}
+
+function tellHolders(draft: Draft, turn: TurnRecord): void {
+  const byHolder = new Map(obstaclesOf(draft, turn).claims.map((met) => [fold(met.claim.owner), met]));
+  for (const { claim, scopes } of byHolder.values()) {
+    // With one id for a claim and a waiter, the holder hears of it once, however often the waiter joins.
+    const id = `${claim.id.slice(0, 50)}-${crc32(fold(turn.owner)).toString(16)}`;
+    const patterns = scopes.map(({ pattern }) => pattern);
+    const notice = { to: claim.owner, from: turn.owner, code: "awaited", patterns, note: turn.note };
+    if (!draft.get(NOTICES, id)) tell(draft, notice, id);
+  }
+}
