@@ -50,7 +50,11 @@ export async function check(
   const { conflicts } = judge(repo, me, snapshot, asked, { writing: false });
   const existing = scopes.length > 0 && isRestricted(snapshot) ? await filesIn(workspace, scopes) : [];
   const { breaches } = judge(repo, me, snapshot, [...files, ...existing], { writing: false });
-  const obstacles = [...conflicts, ...underRuns(runs, [...asked]), ...apartFromIgnored(repo, repo.env, breaches)];
+  const obstacles = [
+    ...conflicts,
+    ...underRuns(runs, [...asked]),
+    ...apartFromIgnored(repo, repo.env, breaches),
+  ];
   const notices = takeNotices(repo, me, snapshot);
   return verdict(reading, { agent: me.id, checked: paths.length, conflicts: obstacles, notices });
 }
