@@ -52,7 +52,7 @@ export async function check(
   const { breaches } = judge(repo, me, snapshot, [...files, ...existing], { writing: false });
   const obstacles = [
     ...conflicts,
-    ...underRuns(runs, [...asked]),
+    ...underRuns(snapshot, runs, [...asked]),
     ...apartFromIgnored(repo, repo.env, breaches),
   ];
   const notices = takeNotices(repo, me, snapshot);

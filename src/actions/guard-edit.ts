@@ -38,7 +38,11 @@ export async function guardEdit(visit: Visit): Promise<{ result: Clearance | Ref
   const judged = verdict(reading, {
     agent: me.id,
     checked,
-    conflicts: [...conflicts, ...underRuns(strangersRuns(location, me, snapshot), paths), ...destroyed],
+    conflicts: [
+      ...conflicts,
+      ...underRuns(snapshot, strangersRuns(location, me, snapshot), paths),
+      ...destroyed,
+    ],
     notices,
     hints,
   });

@@ -12,6 +12,7 @@ import { prefixesOf } from "../patterns/prefix.js";
 import { CLAIMS, type ClaimRecord, type Collision, isLive, isPastHalfLife } from "../rules/claim.js";
 import { admits } from "../rules/kinship.js";
 import { isExempt, restrictionOver } from "./restrictions.js";
+import { outsideOwnRuns } from "./turns/leased.js";
 
 export interface Judgement {
   /** Each path with each live claim that shuts the asker out of it. */
@@ -59,7 +60,11 @@ export function judge(
   );
   const held = conflicts.filter(({ claim }) => !removed.includes(claim.checkout ?? ""));
   for (const { path } of held) unheld.delete(path);
-  return { conflicts: held, breaches: breachesAt(snapshot, [...unheld]), own: [...own.values()] };
+  return {
+    conflicts: held,
+    breaches: outsideOwnRuns(me, snapshot, breachesAt(snapshot, [...unheld])),
+    own: [...own.values()],
+  };
 }
 
 /** Those of some paths, none of them held, that a policy restricts. */

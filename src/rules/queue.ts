@@ -52,8 +52,9 @@ export function turnsInTheWay(draft: Draft, contender: Contender): Omit<Obstacle
     );
     return scopes.filter((scope) => !inside.includes(scope));
   };
-  const ahead = turns
-    .slice(0, place < 0 ? undefined : place)
+  // A run that has started is past the queue, also when its request is repeated.
+  const earlier = turns[place]?.running ? [] : turns.slice(0, place < 0 ? undefined : place);
+  const ahead = earlier
     .filter((turn) => !turn.running && isRival(turn))
     .flatMap((waiter) => meetings(asClaims(waiter, draft.now), contested(waiter)));
   return { runs: meetings(leases(isRival), scopes), ahead };

@@ -92,3 +92,12 @@ test("update reads a file only once it holds it, renews a long lease, and writes
   ]);
   expect([me.read("new/[id].txt"), me.read("a.txt")]).toEqual(["3", "cycle"]);
 });
+
+test("a shared file may be committed inside a run, and as a run left it", async () => {
+  const me = await solo({ "package.json": "{}" });
+  await me.claim("policy", "shared", "package.json");
+  const script = "echo >>package.json && git add package.json && git claim check --staged";
+  expect(await me.claim("run", "package.json", "--", "sh", "-c", script)).toSucceed();
+  expect(await me.claim("check", "--staged")).toSucceed();
+  expect(await me.run("sh", ["-c", script])).toExit(2, "is shared");
+});

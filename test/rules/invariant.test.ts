@@ -7,6 +7,7 @@ import { CLAIMS } from "../../src/rules/claim.js";
 import { advance } from "../../src/rules/counters.js";
 import { mergeBack } from "../../src/rules/merge.js";
 import { recordsOf } from "../../src/rules/state.js";
+import { TURNS } from "../../src/rules/turn.js";
 
 const OWNERS = ["a", "A/x", "a/y", "a/x/k", "ab", "b"];
 const PATTERNS = [
@@ -51,11 +52,15 @@ const scopes = fc.uniqueArray(fc.record({ pattern, except: patterns }), {
 });
 const kind = (name, fields) => fc.record({ kind: fc.constant(name), by, ...fields });
 const adding = kind("add", { scopes, force: fc.boolean(), ttl: fc.constantFrom(MINUTE, 60 * MINUTE) });
+const turn = fc.constantFrom("t1", "t2", "t3");
 const request = fc.oneof(
   { arbitrary: adding, weight: 4 },
   kind("release", { patterns, force: fc.boolean() }),
   kind("renew", { patterns }),
   kind("touch", {}),
+  kind("join", { scopes, turn, run: fc.boolean(), wait: fc.constant(MINUTE) }),
+  kind("start-run", { scopes, turn, run: fc.constant(true) }),
+  kind("leave", { turn }),
   kind("handoff", { patterns, to: fc.constantFrom(...OWNERS) }),
   kind("rename", { name: fc.constantFrom("a", "b", "c") }),
 );
@@ -77,7 +82,10 @@ function play(ledger, script, writer, each = (_ledger, _step) => {}) {
 
 /** Judged by the matcher and by plain string comparison, not by the code that grants. */
 function expectOneLineOfKinPerPath({ state }) {
+  const runs = recordsOf(state, TURNS).filter(({ running }) => running);
   for (const path of PATHS) {
+    if (runs.filter(({ scopes }) => scopes.some((scope) => covers(scope, path))).length > 1)
+      expect.fail(`${path} is held by two runs`);
     const owners = recordsOf(state, CLAIMS)
       .filter((claim) => covers(claim, path))
       .map(({ owner }) => `${owner.toLowerCase()}/`)

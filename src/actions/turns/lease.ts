@@ -1,11 +1,14 @@
 import { onExit } from "signal-exit";
 import type { Environment } from "../../git/run.js";
+import { Snapshot } from "../../ledger/snapshot.js";
 import { submit } from "../../ledger/submit.js";
 import { randomId } from "../../local/random.js";
 import { wholly } from "../../rules/collisions.js";
 import { LEASE } from "../../rules/turn.js";
 import { listed } from "../../text.js";
 import { readNote, resultOf } from "../change.js";
+import { rememberLeftBehind } from "../left-behind.js";
+import { isRestricted } from "../restrictions.js";
 import type { Notice, Refusal, Success } from "../results.js";
 import { actorOf, type Workspace } from "../workspace.js";
 import { enclosingRuns, insideRun } from "./nesting.js";
@@ -63,6 +66,8 @@ export async function withLease<T extends object>(
   try {
     for (const notice of (await resultOf(workspace, outcome)).notices) tell(notice);
     const done = await insideRun(repo.env, turn, (marks) => work({ marks, isHeld: keeper.isHeld }));
+    const snapshot = Snapshot.load(repo);
+    if (!snapshot || isRestricted(snapshot)) await rememberLeftBehind(workspace, patterns);
     return { ok: true, ...done, agent: me.id, notices };
   } finally {
     await keeper.stop();

@@ -6,6 +6,7 @@ import { covers } from "../../patterns/match.js";
 import type { ClaimRecord, Collision } from "../../rules/claim.js";
 import { admits } from "../../rules/kinship.js";
 import { asClaims, TURNS } from "../../rules/turn.js";
+import { isExempt } from "../restrictions.js";
 
 /** Strangers' runs, as claims. They stop edits, never commits, and only until they are seen to have stalled. */
 export function strangersRuns(location: Location, me: Identity, snapshot: Snapshot): ClaimRecord[] {
@@ -15,8 +16,21 @@ export function strangersRuns(location: Location, me: Identity, snapshot: Snapsh
     .flatMap((turn) => asClaims(turn, Date.now()));
 }
 
-export function underRuns(runs: readonly ClaimRecord[], paths: readonly string[]): Collision[] {
+export function underRuns(
+  snapshot: Snapshot,
+  runs: readonly ClaimRecord[],
+  paths: readonly string[],
+): Collision[] {
   return runs.flatMap((claim) =>
-    paths.filter((path) => covers(claim, path)).map((path) => ({ path, claim })),
+    paths.filter((path) => covers(claim, path) && !isExempt(snapshot, path)).map((path) => ({ path, claim })),
+  );
+}
+
+/** A policy restricts nothing in the paths that a run of the agent's holds. */
+export function outsideOwnRuns(me: Identity, snapshot: Snapshot, collisions: Collision[]): Collision[] {
+  if (collisions.length === 0) return collisions;
+  const own = snapshot.all(TURNS).filter((turn) => turn.running && admits(turn.owner, me));
+  return collisions.filter(
+    ({ path }) => !own.some(({ scopes }) => scopes.some((scope) => covers(scope, path))),
   );
 }

@@ -16,7 +16,7 @@ export interface StartRun extends Wish {
 /** Grants a run its lease. That is no claim, so the actor's own claims stay as they are. */
 export function startRun(draft: Draft, request: StartRun): Outcome {
   const before = draft.get(TURNS, request.turn);
-  const refusal = before?.running ? undefined : stoppedBy(obstacles(draft, request));
+  const refusal = stoppedBy(obstacles(draft, request));
   if (refusal) return refusal;
   // Left in place, an expired claim could be renewed under the run.
   const expired = draft

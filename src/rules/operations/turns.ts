@@ -8,6 +8,7 @@ import { LIMITS } from "../limits.js";
 import { NOTICES, tell } from "../notice.js";
 import type { Actor, Outcome } from "../operation.js";
 import { cycleThrough, obstaclesOf } from "../queue.js";
+import { apartFromShared } from "../shared.js";
 import { type Draft, timestamp } from "../state.js";
 import { LEASE, TURNS, type TurnRecord } from "../turn.js";
 
@@ -30,7 +31,8 @@ export interface Join extends Wish {
 /** Goes to the back of the queue, unless that would close a cycle. */
 export function join(draft: Draft, request: Join): Outcome {
   if (draft.get(TURNS, request.turn)) return {};
-  const turn = draft.put(TURNS, newTurn(draft, request, request.wait));
+  const { scopes } = request.run ? request : apartFromShared(draft, request.scopes);
+  const turn = draft.put(TURNS, newTurn(draft, { ...request, scopes }, request.wait));
   const cycle = cycleThrough(draft, turn);
   if (cycle) {
     const through = cycle.slice(1).map(({ waiter }) => waiter.id);
