@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type {
+  AssignResult,
   ClaimsResult,
   Clearance,
   ListResult,
@@ -14,6 +15,7 @@ import { asClaimError, ClaimError } from "./errors.js";
 
 export type { Claim, Conflict, LogEvent, Notice, Turn } from "./actions/results.js";
 export type {
+  AssignResult,
   ClaimsResult,
   Clearance,
   ListResult,
@@ -68,6 +70,8 @@ export interface Claims {
   check(paths: Patterns, options?: { fetch?: boolean }): Promise<Clearance | Refusal>;
   ask(paths: Patterns, options?: { note?: string }): Promise<ClaimsResult | Refusal>;
   handoff(patterns: Patterns, options: { to: string; note?: string }): Promise<ClaimsResult | Refusal>;
+  /** Grants the owners in a JSON or Markdown file their patterns, all or none. */
+  assign(file: string, options?: { ttl?: string; dryRun?: boolean }): Promise<AssignResult | Refusal>;
   log(pattern?: string): Promise<LogResult>;
   sync(): Promise<SyncResult>;
   whoami(): Promise<WhoamiResult>;
@@ -148,6 +152,11 @@ export function openClaims({ cwd = ".", as }: OpenOptions = {}): Claims {
       act(async (workspace) => {
         const { handoff } = await import("./actions/handoff.js");
         return handoff(workspace, { patterns: strings(patterns), to, note });
+      }),
+    assign: (file, { ttl, dryRun } = {}) =>
+      act(async (workspace) => {
+        const { assign } = await import("./actions/assign/assign.js");
+        return assign(workspace, { file, ttl, dryRun });
       }),
     log: (pattern) =>
       act(async (workspace) => (await import("./actions/log.js")).log(workspace, { pattern })),

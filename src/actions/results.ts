@@ -75,6 +75,16 @@ export interface UpdateResult extends Success {
   readonly changed: boolean;
 }
 
+export interface AssignResult extends ClaimsResult {
+  readonly assignment: {
+    readonly dryRun: boolean;
+    /** Each owner, with the shell line that sets it up in a fresh clone. */
+    readonly agents: readonly { readonly name: string; readonly setup: string }[];
+    /** How many tracked files no live claim covers. */
+    readonly unowned: number;
+  };
+}
+
 /** A guard found nothing in the way. */
 export interface Clearance extends Success {
   /** How many paths were judged. */

@@ -1,6 +1,7 @@
 import type { Command } from "./command.js";
 import { add } from "./commands/add.js";
 import { ask } from "./commands/ask.js";
+import { assign } from "./commands/assign.js";
 import { check } from "./commands/check.js";
 import { completion } from "./commands/completion.js";
 import { doctor } from "./commands/doctor.js";
@@ -34,6 +35,7 @@ export const COMMANDS: readonly Command[] = [
   intentStart,
   intentCheck,
   intentDone,
+  assign,
   policy,
   log,
   verify,

@@ -5,6 +5,7 @@ import { type Outcome, sharedNameNotices } from "./operation.js";
 import { add } from "./operations/add.js";
 import { announce, retract } from "./operations/announce.js";
 import { ask } from "./operations/ask.js";
+import { assign } from "./operations/assign.js";
 import { handoff } from "./operations/handoff.js";
 import { release } from "./operations/release.js";
 import { rename } from "./operations/rename.js";
@@ -18,6 +19,7 @@ import { Draft, type LedgerEvent, type State } from "./state.js";
 
 const RULES = {
   add,
+  assign,
   release,
   renew,
   touch,

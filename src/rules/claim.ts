@@ -17,6 +17,8 @@ export interface ClaimRecord extends LedgerRecord, Scope {
   readonly expiresAt: string;
   /** Milliseconds that a renewal grants. */
   readonly ttl: number;
+  /** It came from `assign`, and so a later assignment may move it. */
+  readonly assigned?: boolean | undefined;
 }
 
 /** A path that a claim covers. `uncertain` when the overlap search gave up before it could tell. */

@@ -42,6 +42,7 @@ export const claimSchema = z.looseObject({
   place: z.optional(z.string()),
   claimedAt: time,
   renewedAt: z.optional(time),
+  assigned: z.optional(z.boolean()),
   expiresAt: time,
   ttl: z._default(z.number().check(z.positive(), z.lte(LIMITS.longestTtl)), 2 * HOUR),
 });

@@ -1,6 +1,13 @@
 import { expect, test } from "vitest";
+import { add as addAction } from "../../src/actions/add.js";
+import { check as checkAction } from "../../src/actions/check.js";
+import { checkRange } from "../../src/actions/check-range.js";
+import { checkStaged } from "../../src/actions/check-staged.js";
+import { listIntents } from "../../src/actions/intents.js";
 import { rememberLeftBehind } from "../../src/actions/left-behind.js";
-import { openWorkspace } from "../../src/actions/workspace.js";
+import { policy } from "../../src/actions/policy.js";
+import { release } from "../../src/actions/release.js";
+import { act } from "../support/act.js";
 import { claudeIn } from "../support/claude.js";
 import { solo, team } from "../support/team.js";
 
@@ -11,15 +18,9 @@ const FILES = {
   "b.ts": "b\n",
 };
 
-/** An action called in this process, which costs a fraction of a command. */
-async function act(agent, file, action, options) {
-  const actions = await import(`../../src/actions/${file}.ts`);
-  return actions[action](await openWorkspace({ cwd: agent.dir, env: agent.env }), options);
-}
-const setPolicy = (agent, key, ...values) => act(agent, "policy", "policy", { key, values });
-const add = (agent, ...patterns) => act(agent, "add", "add", { patterns });
-const check = (agent, ...paths) => act(agent, "check", "check", { paths });
-const checkStaged = (agent) => act(agent, "check-staged", "checkStaged");
+const setPolicy = (agent, key, ...values) => act(agent, policy, { key, values });
+const add = (agent, ...patterns) => act(agent, addAction, { patterns });
+const check = (agent, ...paths) => act(agent, checkAction, { paths });
 
 test("a shared file leaves broad claims, and takes a claim of its own; an exempt one is never guarded", async () => {
   const me = await solo(FILES);
@@ -42,7 +43,7 @@ test("a shared file leaves broad claims, and takes a claim of its own; an exempt
   expect(await check(sam, "pkg/package.json")).toMatchObject({ reason: "held" });
 
   expect(await claudeIn(jc, "j").mayWrite("pkg/gen/x.ts")).toEqual({});
-  expect((await act(me, "intents", "listIntents")).intents).toEqual([]);
+  expect((await act(me, listIntents)).intents).toEqual([]);
 });
 
 test("an ignored file is free, unless the claim is on ignored paths", async () => {
@@ -70,13 +71,13 @@ test("under unclaimed=refuse, only held, left-behind and carried work is committ
   await setPolicy(sam, "unclaimed", "refuse");
   await add(sam, "pkg");
   await sam.sh("git merge -q --no-commit side");
-  expect(await checkStaged(sam)).toMatchObject({ ok: true });
+  expect(await act(sam, checkStaged)).toMatchObject({ ok: true });
   await sam.sh("git commit -qm merge");
 
   await sam.sh("echo ran > b.ts && chmod +x b.ts && echo new > new.ts && git rm -q side.ts");
-  await rememberLeftBehind(await openWorkspace({ cwd: sam.dir, env: sam.env }), ["*.ts"]);
+  await act(sam, rememberLeftBehind, ["*.ts"]);
   await sam.sh("echo mine > pkg/a.ts && git add -A");
-  expect(await checkStaged(sam)).toMatchObject({ ok: true, checked: 4 });
+  expect(await act(sam, checkStaged)).toMatchObject({ ok: true, checked: 4 });
   await sam.sh("git commit -qm work && git claim install");
 
   expect(await sam.commit({ "b.ts": "by hand\n" })).toExit(1, /b.ts is not claimed.*git claim add b.ts/s);
@@ -88,8 +89,8 @@ test("under unclaimed=refuse, only held, left-behind and carried work is committ
   expect(await sam.git("push", "-q", "origin", "work")).toPassInSilence();
 
   // Afterwards only the log can tell who held what.
-  await act(sam, "release", "release", { patterns: [] });
-  const range = await act(sam, "check-range", "checkRange", { range: "origin/side..work" });
+  await act(sam, release, { patterns: [] });
+  const range = await act(sam, checkRange, { range: "origin/side..work" });
   expect(range).toMatchObject({ reason: "unclaimed" });
   expect(range.conflicts.map(({ path }) => path)).toEqual(["new.ts", "side.ts"]);
   const tip = await remote.sh("git rev-parse work && git update-ref -d refs/heads/work");

@@ -50,6 +50,13 @@ const scopes = fc.uniqueArray(fc.record({ pattern, except: patterns }), {
   maxLength: 2,
   selector: (s) => s.pattern,
 });
+const shares = fc.uniqueArray(
+  fc.record({
+    owner: fc.constantFrom(...OWNERS),
+    parts: scopes.map((some) => some.map((scope) => ({ ...scope, note: "", ttl: 30 * MINUTE }))),
+  }),
+  { maxLength: 3, selector: (share) => share.owner },
+);
 const kind = (name, fields) => fc.record({ kind: fc.constant(name), by, ...fields });
 const adding = kind("add", { scopes, force: fc.boolean(), ttl: fc.constantFrom(MINUTE, 60 * MINUTE) });
 const turn = fc.constantFrom("t1", "t2", "t3");
@@ -61,6 +68,8 @@ const request = fc.oneof(
   kind("join", { scopes, turn, run: fc.boolean(), wait: fc.constant(MINUTE) }),
   kind("start-run", { scopes, turn, run: fc.constant(true) }),
   kind("leave", { turn }),
+  kind("assign", { shares }),
+  kind("set-policy", { key: fc.constant("shared"), values: patterns }),
   kind("handoff", { patterns, to: fc.constantFrom(...OWNERS) }),
   kind("rename", { name: fc.constantFrom("a", "b", "c") }),
 );
