@@ -30,7 +30,9 @@ export async function excuseOnceHeld(
 function opened({ action }: LedgerEvent, pattern: string, { path, claim }: Offence): boolean {
   try {
     if (!matches(pattern, path)) return false;
-    return policyBehind(claim) === "unclaimed" || action === "ran" || literalPath(pattern) !== undefined;
+    return (
+      policyBehind(claim) === "unclaimed" || action === "run-started" || literalPath(pattern) !== undefined
+    );
   } catch {
     // Anyone can write to the log, and what is no pattern opens no path.
     return false;

@@ -100,3 +100,15 @@ test("under unclaimed=refuse, only held, left-behind and carried work is committ
     "new.ts is not claimed",
   );
 });
+
+test("CI accepts a shared file that was under a run, and not one that was only inside a broad claim", async () => {
+  const me = await solo(FILES);
+  await setPolicy(me, "shared", "**/*.json");
+  await add(me, "pkg");
+  await me.sh("git switch -qc work && git claim run '*.json' -- touch top.json && echo x > pkg/package.json");
+  await me.sh("git add -A && git commit -qm work");
+  expect(await act(me, checkRange, { range: "main..work" })).toMatchObject({
+    reason: "shared",
+    conflicts: [{ path: "pkg/package.json", claim: null }],
+  });
+});
