@@ -48,7 +48,7 @@ export function offencesIn<C extends Change>(
 ): Charges<C & Collision> {
   const byPath = groupBy(held, ({ path }) => path);
   const offences = work.flatMap((change) =>
-    (byPath.get(change.path) ?? []).map((one) => ({ ...change, ...one })),
+    (byPath.get(change.path) ?? []).map(({ claim }) => ({ ...change, claim })),
   );
   return { offences, notices: [] };
 }
