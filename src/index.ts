@@ -60,7 +60,10 @@ export interface Claims {
     options?: { note?: string; wait?: string; signal?: AbortSignal },
   ): Promise<UpdateResult | Refusal>;
   /** Without patterns, releases all of the agent's claims. */
-  release(patterns?: Patterns, options?: { force?: boolean; note?: string }): Promise<ClaimsResult | Refusal>;
+  release(
+    patterns?: Patterns,
+    options?: { force?: boolean; note?: string; whenLanded?: boolean },
+  ): Promise<ClaimsResult | Refusal>;
   /** Without patterns, renews all of the agent's claims. */
   renew(patterns?: Patterns, options?: { ttl?: string }): Promise<ClaimsResult | Refusal>;
   list(
@@ -124,10 +127,10 @@ export function openClaims({ cwd = ".", as }: OpenOptions = {}): Claims {
       if (thrown) throw thrown.error;
       return result;
     },
-    release: (patterns, { force, note } = {}) =>
+    release: (patterns, { force, note, whenLanded } = {}) =>
       act(async (workspace) => {
         const { release } = await import("./actions/release.js");
-        return release(workspace, { patterns: someOrAll(patterns), force, note });
+        return release(workspace, { patterns: someOrAll(patterns), force, note, whenLanded });
       }),
     renew: (patterns, { ttl } = {}) =>
       act(async (workspace) => {

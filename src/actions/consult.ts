@@ -8,6 +8,7 @@ import { lossNotice, pull } from "../ledger/pull.js";
 import { Snapshot } from "../ledger/snapshot.js";
 import { isCurrent, isRecent, readStatus, recordContact, type Status } from "../ledger/status.js";
 import { SECOND } from "../text.js";
+import { withoutLanded } from "./landing/settle.js";
 import { type Reading, readingOf } from "./reading.js";
 
 export interface ConsultOptions {
@@ -32,8 +33,8 @@ export async function consult(repo: Repository, { fetch, timeout, guard }: Consu
     failure = { at: Date.now(), cause: asClaimError(error).message };
     remember(repo, settings, failure.cause);
   };
+  const until = performance.now() + (timeout ?? (guard ? 3 * SECOND : settings.timeout));
   if (remote && fetch && !resting) {
-    const until = performance.now() + (timeout ?? (guard ? 3 * SECOND : settings.timeout));
     known = await pull(repo, settings, remote, until).catch((error) => void fail(error));
   }
   const commit = known ? known.commit : await resolveRevision(repo, LEDGER_REF);
@@ -42,7 +43,9 @@ export async function consult(repo: Repository, { fetch, timeout, guard }: Consu
   if (!failure && !remote && guard) remember(repo, settings);
   if (remote && syncedAt === null) failure ??= { at: Date.now(), cause: "fetching was turned off" };
 
-  const reading = readingOf(snapshot ?? Snapshot.load(repo) ?? Snapshot.of(EMPTY_LEDGER, []), {
+  const stored = snapshot ?? Snapshot.load(repo) ?? Snapshot.of(EMPTY_LEDGER, []);
+  const reach = known ? { timeout: Math.max(1, until - performance.now()) } : {};
+  const reading = readingOf(await withoutLanded(repo, stored, reach), {
     syncedAt,
     failure,
     offline,

@@ -22,9 +22,10 @@ export async function guardEdit(visit: Visit): Promise<{ result: Clearance | Ref
   const isOwn = (snapshot: Snapshot, path: string): boolean =>
     claimsOver(snapshot, path).some((claim) => isLive(claim, Date.now()) && admits(claim.owner, me));
   // Only a forced claim can change what holds inside one's own, so there an older snapshot will do.
-  const reading = await glance(location, env, (snapshot) =>
+  const glanced = await glance(location, env, (snapshot) =>
     [...paths, ...discarded].every((path) => isOwn(snapshot, path)),
   );
+  const reading = { ...glanced, snapshot: await apartFromLanded(visit, glanced.snapshot) };
   const { snapshot } = reading;
   const { conflicts: held, breaches, own } = judge(location, me, snapshot, paths);
   const obstacles = apartFromIgnored(location, env, [...held, ...breaches]);
@@ -49,6 +50,18 @@ export async function guardEdit(visit: Visit): Promise<{ result: Clearance | Ref
   const result = judged.ok && paths.length > 0 ? heedingIntents(visit, snapshot, own, judged) : judged;
   if (result.ok) await keepUp(location, me, env, { own });
   return { result, snapshot };
+}
+
+/** The trunk may have been fetched since the snapshot was. Only a landing claim in the way is worth asking git. */
+async function apartFromLanded({ location, me, env, paths }: Visit, snapshot: Snapshot): Promise<Snapshot> {
+  const isInTheWay = (claim: ClaimRecord): boolean =>
+    claim.landing !== undefined && isLive(claim, Date.now()) && !admits(claim.owner, me);
+  if (!paths.some((path) => claimsOver(snapshot, path).some(isInTheWay))) return snapshot;
+  const [{ openRepository }, { withoutLanded }] = await Promise.all([
+    import("../git/repository.js"),
+    import("./landing/settle.js"),
+  ]);
+  return withoutLanded(await openRepository({ root: location.root, env }), snapshot, {});
 }
 
 /** A path that a merge or rebase left in conflict may be edited, whoever holds it. */

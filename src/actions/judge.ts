@@ -58,7 +58,7 @@ export function judge(
     location,
     conflicts.map(({ claim }) => claim),
   );
-  const held = conflicts.filter(({ claim }) => !removed.includes(claim.checkout ?? ""));
+  const held = conflicts.filter(({ claim }) => claim.landing || !removed.includes(claim.checkout ?? ""));
   for (const { path } of held) unheld.delete(path);
   return {
     conflicts: held,
@@ -93,7 +93,7 @@ export async function keepUp(
     isPastHalfLife(claim, Date.now()) ||
     (branch !== null && claim.branch !== branch) ||
     !admits(claim.owner, me);
-  const claims = own.filter(isDue).map((claim) => claim.id);
+  const claims = own.filter((claim) => !claim.landing && isDue(claim)).map((claim) => claim.id);
   if (claims.length > 0) {
     const inherits = endedSessions(location, me);
     const by = { id: me.id, alias: me.alias, inherits, machine: machineName(env), email: "", branch };

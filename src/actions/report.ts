@@ -50,6 +50,7 @@ export function claimLine(claim: Claim, withHolder: boolean): string {
     withHolder && `held by ${shown(claim.owner)}`,
     claim.machine && `on ${shown(claim.machine, 60)}`,
     claim.branch && `branch ${shown(claim.branch, 80)}`,
+    claim.state === "landing" && "waiting to land",
     `for ${spanOf(now - Date.parse(claim.claimedAt))}`,
     `${spanOf(Date.parse(claim.expiresAt) - now)} left`,
   ];

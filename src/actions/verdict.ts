@@ -77,7 +77,7 @@ function heldRefusal({ agent, conflicts, notices = [], hints = [] }: Findings): 
 /** A claim as results show it. */
 export function claimOf(record: ClaimRecord): Claim {
   const { id, pattern, except, owner, note, branch, machine, claimedAt, expiresAt } = record;
-  const state = isLive(record, Date.now()) ? "live" : "expired";
+  const state = isLive(record, Date.now()) ? (record.landing ? "landing" : "live") : "expired";
   return { id, pattern, except, owner, note, branch, machine, claimedAt, expiresAt, state };
 }
 

@@ -10,3 +10,9 @@ export async function trackedFiles(repo: Repository): Promise<string[]> {
 export async function untrackedFiles(repo: Repository): Promise<string[]> {
   return repo.bare ? [] : gitFields(repo, ["ls-files", "-z", "--others", "--exclude-standard"]);
 }
+
+/** Staged, unstaged and untracked. */
+export async function uncommittedFiles(repo: Repository): Promise<string[]> {
+  const entries = await gitFields(repo, ["status", "--porcelain", "-z", "--no-renames", "-uall"]);
+  return entries.map((entry) => entry.slice(3).replace(/\/$/, ""));
+}

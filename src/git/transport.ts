@@ -76,6 +76,18 @@ export async function pushLeased(
   return result.ok ? { ok: true } : failure(result, timeout);
 }
 
+/** Which of the named branches the remote has now. Undefined when it does not answer. */
+export async function remoteBranches(
+  repo: Repository,
+  remote: Remote,
+  names: readonly string[],
+  timeout: number,
+): Promise<Set<string> | undefined> {
+  const args = ["ls-remote", "--heads", REMOTE, ...names.map((name) => `refs/heads/${name}`)];
+  const { ok, stdout } = await tryGit(repo, args, { env: remoteEnvironment(repo, remote, []), timeout });
+  return ok ? new Set(stdout.match(/(?<=\trefs\/heads\/).+/g)) : undefined;
+}
+
 /** The remote's URL as git contacts it, after `insteadOf`. May hold credentials. */
 export async function contactedUrl(repo: Repository, remote: Remote): Promise<string> {
   const env = remoteEnvironment(repo, remote, []);

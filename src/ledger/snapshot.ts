@@ -29,6 +29,7 @@ export class Snapshot {
   private constructor(
     readonly bytes: Buffer,
     private readonly header: Header,
+    private readonly isShown: (record: LedgerRecord) => boolean = () => true,
   ) {}
 
   static of(
@@ -73,13 +74,33 @@ export class Snapshot {
   /** The records that a table files under a key. */
   find<T extends LedgerRecord>(table: Table<T>, key: string): T[] {
     const wanted = label(table, key);
-    if (this.searches++ < SEARCHES) return this.search(`${wanted}\t`).map(recordOn<T>);
+    if (this.searches++ < SEARCHES)
+      return this.search(`${wanted}\t`)
+        .map(recordOn<T>)
+        .filter(this.isShown);
     this.index ??= this.indexed();
-    return this.index.get(wanted)?.map(recordOn<T>) ?? [];
+    return (
+      this.index
+        .get(wanted)
+        ?.map(recordOn<T>)
+        .filter(this.isShown) ?? []
+    );
   }
 
   all<T extends LedgerRecord>(table: Table<T>): T[] {
-    return this.search(`${table.folder} `).map(recordOn<T>);
+    return this.search(`${table.folder} `)
+      .map(recordOn<T>)
+      .filter(this.isShown);
+  }
+
+  /** The records that have a rare field. Parses nothing when none does. */
+  having<T extends LedgerRecord>(table: Table<T>, field: keyof T & string): T[] {
+    return this.bytes.includes(`"${field}":`) ? this.all(table).filter((record) => record[field]) : [];
+  }
+
+  /** The same ledger to readers, but for records whose removal is on its way. */
+  without(isGone: (record: LedgerRecord) => boolean): Snapshot {
+    return new Snapshot(this.bytes, this.header, (record) => !isGone(record));
   }
 
   /** Every record, under its folder and its blob's id. */

@@ -7,7 +7,9 @@ import { announce, retract } from "./operations/announce.js";
 import { ask } from "./operations/ask.js";
 import { assign } from "./operations/assign.js";
 import { handoff } from "./operations/handoff.js";
+import { land, noteWork } from "./operations/land.js";
 import { release } from "./operations/release.js";
+import { releaseWhenLanded } from "./operations/release-when-landed.js";
 import { rename } from "./operations/rename.js";
 import { renew } from "./operations/renew.js";
 import { setPolicy } from "./operations/set-policy.js";
@@ -21,6 +23,9 @@ const RULES = {
   add,
   assign,
   release,
+  "release-when-landed": releaseWhenLanded,
+  land,
+  "note-work": noteWork,
   renew,
   touch,
   ask,

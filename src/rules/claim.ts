@@ -19,6 +19,8 @@ export interface ClaimRecord extends LedgerRecord, Scope {
   readonly ttl: number;
   /** It came from `assign`, and so a later assignment may move it. */
   readonly assigned?: boolean | undefined;
+  /** While it waits to land: the id of the work record that it waits for. */
+  readonly landing?: string | undefined;
 }
 
 /** A path that a claim covers. `uncertain` when the overlap search gave up before it could tell. */

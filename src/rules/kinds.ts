@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { parsePattern } from "../patterns/parse.js";
+import { parsePattern, type Scope } from "../patterns/parse.js";
 import { DAY, HOUR } from "../text.js";
 import { CLAIMS, type ClaimRecord } from "./claim.js";
 import { INTENT_LIFE, INTENT_PATHS, INTENTS, type IntentRecord } from "./intent.js";
@@ -10,6 +10,7 @@ import { reconcileTurns } from "./queue.js";
 import { reconcileClaims } from "./reconcile-claims.js";
 import type { Draft, LedgerRecord, Table } from "./state.js";
 import { TURNS, type TurnRecord } from "./turn.js";
+import { WORK, type WorkRecord } from "./work.js";
 
 /** All that the ledger needs to know about a kind of record. */
 export interface Kind<T extends LedgerRecord = LedgerRecord> {
@@ -45,6 +46,7 @@ export const claimSchema = z.looseObject({
   assigned: z.optional(z.boolean()),
   expiresAt: time,
   ttl: z._default(z.number().check(z.positive(), z.lte(LIMITS.longestTtl)), 2 * HOUR),
+  landing: z.optional(z.string()),
 });
 
 const noticeSchema = z.looseObject({
@@ -59,11 +61,7 @@ const noticeSchema = z.looseObject({
 
 const claims: Kind<ClaimRecord> = {
   table: CLAIMS,
-  parse(value) {
-    const claim = claimSchema.parse(value);
-    for (const pattern of [claim.pattern, ...claim.except]) parsePattern(pattern);
-    return claim;
-  },
+  parse: (value) => withSoundPatterns(claimSchema.parse(value)),
   spentAt: (claim) => Date.parse(claim.expiresAt) + 7 * DAY,
   // What either side carved out stays released.
   combine: (theirs, ours) => ({ ...theirs, except: [...new Set([...theirs.except, ...ours.except])] }),
@@ -135,4 +133,34 @@ const turns: Kind<TurnRecord> = {
   reconcile: reconcileTurns,
 };
 
-export const KINDS: readonly Kind[] = [claims, turns, notices, intents, policies];
+const commitId = z.string().check(z.regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/));
+
+const workSchema = z.looseObject({
+  ...record,
+  pattern: z.string(),
+  except: z.array(z.string()),
+  owner: agent,
+  machine: text,
+  branch: z.nullable(z.string().check(z.regex(/^[^\0- ~^:?*[\\]+$/))),
+  commit: commitId,
+  base: commitId,
+  pushed: z.boolean(),
+  paths: z.nullable(z.array(z.string())),
+  effect: z.string().check(z.regex(/^\d{1,20}$/)),
+  at: time,
+  landedIn: z.optional(commitId),
+});
+
+const work: Kind<WorkRecord> = {
+  table: WORK,
+  parse: (value) => withSoundPatterns(workSchema.parse(value)),
+  // A week longer than a claim can wait for it.
+  spentAt: ({ at, landedIn }) => Date.parse(at) + (landedIn ? 7 : 14) * DAY,
+};
+
+function withSoundPatterns<T extends Scope>(scope: T): T {
+  for (const pattern of [scope.pattern, ...scope.except]) parsePattern(pattern);
+  return scope;
+}
+
+export const KINDS: readonly Kind[] = [claims, work, turns, notices, intents, policies];

@@ -12,6 +12,7 @@ export const POLICIES: Table<PolicyRecord> = { folder: "policies", key: () => ""
 export const CHOICES = {
   intents: ["auto", "refuse-once", "advise", "off"],
   unclaimed: ["allow", "refuse"],
+  "stale-base": ["warn", "refuse", "off"],
 } as const;
 
 /** The policies that take patterns. By default they have none. */

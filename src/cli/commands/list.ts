@@ -46,7 +46,7 @@ function row(claim: Claim, me: string | null): string[] {
     claim.owner === me ? paint("green", `${holder} (you)`) : holder,
     claim.state === "expired"
       ? paint("yellow", `expired ${timeSince(claim.expiresAt)} ago`)
-      : timeLeft(claim),
+      : `${claim.state === "landing" ? "landing, " : ""}${timeLeft(claim)}`,
     shown(claim.branch ?? "-", 40),
     claim.note && quoted(claim.note, 80),
   ];

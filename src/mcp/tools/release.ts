@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { release as releaseClaims } from "../../actions/release.js";
 import { CLAIMS, paths } from "../schemas.js";
 import { tool, WRITES } from "../tool.js";
@@ -8,9 +9,17 @@ export const release = tool({
   annotations: { title: "Release claims", ...WRITES },
   input: {
     paths: paths("What to release; part of a claim keeps the rest. Default: all of yours").optional(),
+    whenLanded: z
+      .boolean()
+      .optional()
+      .describe("Keep them until the trunk has your commits; use for unmerged work"),
   },
   output: CLAIMS,
-  run: (workspace, { paths }) => releaseClaims(workspace, { patterns: paths }),
+  run: (workspace, { paths, whenLanded }) => releaseClaims(workspace, { patterns: paths, whenLanded }),
   show: ({ claims }) =>
-    claims.length > 0 ? claims.map(({ pattern }) => `released ${pattern}`) : ["nothing to release"],
+    claims.length > 0
+      ? claims.map(({ pattern, state }) =>
+          state === "landing" ? `keeping ${pattern} until it lands` : `released ${pattern}`,
+        )
+      : ["nothing to release"],
 });

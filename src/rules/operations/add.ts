@@ -91,7 +91,7 @@ function grant(draft: Draft, { by, scopes, note, ttl, defaultTtl }: Add): ClaimR
   const claims = scopes.map(({ pattern, except }) => {
     const before = held.get(fold(pattern));
     const claim = before
-      ? renewed(before, draft.now, ttl)
+      ? { ...renewed(before, draft.now, before.landing ? life : ttl), landing: undefined }
       : { id: draft.newId(), pattern, owner, note, ...term };
     return putClaim(draft, {
       ...claim,

@@ -1,3 +1,4 @@
+import type { Scope } from "../../patterns/parse.js";
 import { listed, shown } from "../../text.js";
 import { carve } from "../carve.js";
 import { CLAIMS, type ClaimRecord, isLive } from "../claim.js";
@@ -5,6 +6,7 @@ import { collisionOf, type Meeting, meetings, wholly } from "../collisions.js";
 import { type Notice, tell } from "../notice.js";
 import { type Actor, isOwn, type Outcome } from "../operation.js";
 import type { Draft } from "../state.js";
+import { rememberWork, type Unlanded } from "../work.js";
 
 export interface Release {
   readonly kind: "release";
@@ -13,10 +15,45 @@ export interface Release {
   readonly patterns: readonly string[];
   readonly note: string;
   readonly force?: boolean | undefined;
+  readonly found?: readonly Unlanded[] | undefined;
 }
 
 export function release(draft: Draft, request: Release): Outcome {
   const { by, patterns, force } = request;
+  const { scopes, met } = selected(draft, by, patterns);
+  const staying =
+    patterns.length > 0 ? [] : met.filter(({ claim }) => claim.landing && isLive(claim, draft.now));
+  if (staying.length > 0 && staying.length === met.length)
+    return { claims: [], notices: [stillLanding(staying)] };
+  const going = met.filter((one) => !staying.includes(one) && (force || isOwn(one.claim, by)));
+  const blocking = met.filter(({ claim }) => isLive(claim, draft.now));
+  if (going.length === 0 && blocking.length > 0)
+    return { refused: "held", collisions: blocking.map(collisionOf) };
+
+  const parts = going.flatMap(({ claim, scopes }) =>
+    carve(draft, claim, scopes).map((pattern) => (pattern === claim.pattern ? claim : { ...claim, pattern })),
+  );
+  record(draft, parts, request);
+  for (const part of parts.filter((one) => isOwn(one, by) && !one.landing)) {
+    const id = draft.get(CLAIMS, part.id) ? draft.newId() : part.id;
+    rememberWork(draft, part, foundFor(part, by, request.found ?? []), id);
+  }
+  const notices: Notice[] = going
+    .filter(({ claim }) => draft.get(CLAIMS, claim.id))
+    .map(({ claim }) => ({ code: "carved", message: `the rest of ${shown(claim.pattern)} is still held` }));
+  const found = new Set(going.flatMap((meeting) => meeting.scopes));
+  const missed = scopes.filter((scope) => !found.has(scope)).map((scope) => scope.pattern);
+  if (missed.length > 0 || going.length === 0) notices.push(notHeld(by, missed));
+  if (staying.length > 0) notices.push(stillLanding(staying));
+  return { claims: parts.map((part) => ({ ...part, landing: undefined })), notices };
+}
+
+/** The claims that the patterns overlap, or without patterns all of the actor's own. */
+export function selected(
+  draft: Draft,
+  by: Actor,
+  patterns: readonly string[],
+): { scopes: Scope[]; met: Meeting[] } {
   // A name that was claimed while absent is stored as a folder, and may since have become a file.
   const held = new Set(draft.all(CLAIMS).map((claim) => claim.pattern));
   const scopes = patterns.map((pattern) => wholly(held.has(`${pattern}/**`) ? `${pattern}/**` : pattern));
@@ -27,22 +64,20 @@ export function release(draft: Draft, request: Release): Outcome {
           .all(CLAIMS)
           .filter((claim) => isOwn(claim, by))
           .map((claim) => ({ claim, path: claim.pattern, scopes: [wholly(claim.pattern)] }));
-  const going = met.filter(({ claim }) => force || isOwn(claim, by));
-  const blocking = met.filter(({ claim }) => isLive(claim, draft.now));
-  if (going.length === 0 && blocking.length > 0)
-    return { refused: "held", collisions: blocking.map(collisionOf) };
+  return { scopes, met };
+}
 
-  const parts = going.flatMap(({ claim, scopes }) =>
-    carve(draft, claim, scopes).map((pattern) => (pattern === claim.pattern ? claim : { ...claim, pattern })),
-  );
-  record(draft, parts, request);
-  const notices: Notice[] = going
-    .filter(({ claim }) => draft.get(CLAIMS, claim.id))
-    .map(({ claim }) => ({ code: "carved", message: `the rest of ${shown(claim.pattern)} is still held` }));
-  const found = new Set(going.flatMap((meeting) => meeting.scopes));
-  const missed = scopes.filter((scope) => !found.has(scope)).map((scope) => scope.pattern);
-  if (missed.length > 0 || going.length === 0) notices.push(notHeld(by, missed));
-  return { claims: parts, notices };
+/** Where a claim's work may be: on the checked-out branch, or else on the claim's own. */
+export function foundFor(claim: ClaimRecord, by: Actor, found: readonly Unlanded[]): Unlanded[] {
+  return [by.branch, claim.branch].flatMap((name) => found.filter(({ branch }) => branch === name));
+}
+
+function stillLanding(staying: readonly Meeting[]): Notice {
+  const patterns = listed(staying.map(({ claim }) => claim.pattern));
+  return {
+    code: "still-landing",
+    message: `kept until the work lands: ${patterns}; name it to release it now`,
+  };
 }
 
 export function notHeld(by: Actor, patterns: readonly string[]): Notice {

@@ -1,3 +1,4 @@
+import { listed } from "../../text.js";
 import { CLAIMS, renewed } from "../claim.js";
 import { type Actor, isOwn, type Outcome } from "../operation.js";
 import { ownWithin } from "../own-within.js";
@@ -22,5 +23,5 @@ export function renew(draft: Draft, { by, patterns, ttl }: Renew): Outcome {
       : draft.all(CLAIMS).filter((claim) => isOwn(claim, by));
   if (own.length === 0) return { claims: [], notices: [notHeld(by, [])] };
   draft.log({ agent: by.id, action: "renewed", patterns: own.map((claim) => claim.pattern) });
-  return { claims: own.map((claim) => draft.put(CLAIMS, renewed(claim, draft.now, ttl))) };
+  return { claims: own.map((claim) => draft.put(CLAIMS, renewed(claim, draft.now, ttl))), notices };
 }

@@ -17,7 +17,7 @@ export function touch(draft: Draft, { by, claims }: Touch): Outcome {
   const extended: string[] = [];
   for (const id of claims) {
     const found = draft.get(CLAIMS, id);
-    if (!found) continue;
+    if (!found || found.landing) continue;
     const bySession = !by.inherits.some((ended) => isWithin(ended, by.id));
     const claim = bySession && isInherited(found, by) ? adopt(draft, found, by) : found;
     if (!admits(claim.owner, by)) continue;

@@ -28,7 +28,9 @@ export interface Sweep {
 }
 
 export function sweep(draft: Draft, { checkouts }: Sweep): Outcome {
-  const orphans = draft.all(CLAIMS).filter(({ checkout }) => checkout && checkouts.includes(checkout));
+  const orphans = draft
+    .all(CLAIMS)
+    .filter(({ checkout, landing }) => !landing && checkout && checkouts.includes(checkout));
   drop(draft, orphans, "its worktree was removed");
   return { claims: orphans };
 }
@@ -54,7 +56,7 @@ export function probe(draft: Draft, { by }: Probe): Outcome {
   return {};
 }
 
-function drop(draft: Draft, claims: readonly ClaimRecord[], note: string): void {
+export function drop(draft: Draft, claims: readonly ClaimRecord[], note: string): void {
   for (const claim of claims) draft.remove(CLAIMS, claim.id);
   for (const agent of new Set(claims.map((claim) => claim.owner))) {
     const patterns = claims.filter((claim) => claim.owner === agent).map((claim) => claim.pattern);

@@ -1,0 +1,40 @@
+import { CLAIMS } from "../claim.js";
+import type { Outcome } from "../operation.js";
+import { type Draft, timestamp } from "../state.js";
+import { rememberWork, type Unlanded, WORK } from "../work.js";
+import { drop } from "./upkeep.js";
+
+/** A clone has seen that the trunk has this work. */
+export interface Land {
+  readonly kind: "land";
+  readonly work: readonly { readonly id: string; readonly commit: string; readonly landedIn: string }[];
+}
+
+/** Ends the claims that waited for the work, unless their holder has added to it since it was judged. */
+export function land(draft: Draft, { work }: Land): Outcome {
+  const landed = new Set<string | undefined>();
+  for (const { id, commit, landedIn } of work) {
+    const record = draft.get(WORK, id);
+    if (record?.commit !== commit) continue;
+    if (!record.landedIn) draft.put(WORK, { ...record, landedIn, at: timestamp(draft.now) });
+    landed.add(id);
+  }
+  const ended = draft.all(CLAIMS).filter((claim) => landed.has(claim.landing));
+  drop(draft, ended, "its work has landed");
+  return {};
+}
+
+/** What the branches of these claims have come to, so that it is known even if the claims just run out. */
+export interface NoteWork {
+  readonly kind: "note-work";
+  readonly claims: readonly string[];
+  readonly found: readonly Unlanded[];
+}
+
+export function noteWork(draft: Draft, { claims, found }: NoteWork): Outcome {
+  for (const claim of claims.flatMap((id) => draft.get(CLAIMS, id) ?? [])) {
+    const onItsBranch = found.filter(({ branch }) => branch === claim.branch);
+    if ((claim.landing ?? claim.id) === claim.id) rememberWork(draft, claim, onItsBranch, claim.id);
+  }
+  return {};
+}
