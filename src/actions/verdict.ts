@@ -85,7 +85,9 @@ function waysForward({ path, claim }: Collision): string[] {
   const left = spanOf(Date.parse(claim.expiresAt) - Date.now());
   const word = shellWord(escapePath(path).replace(/^-/, "./-"));
   return [
-    `work elsewhere until it is released or runs out in ${left}`,
+    claim.landing
+      ? "work elsewhere until the trunk has the holder's work; the claim ends once you have fetched that"
+      : `work elsewhere until it is released or runs out in ${left}`,
     ...(word.length < 300 ? [`or ask for it, in the top folder:  git claim ask ${word}`] : []),
   ];
 }

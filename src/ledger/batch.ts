@@ -34,7 +34,11 @@ export async function applyOutbox(repo: Repository, base: Ledger): Promise<Batch
   const events = [...swept.events];
   const receipts = new Map<string, string>();
   const outcomes = new Map<Queued, Outcome>();
-  const queue = readOutbox(repo).filter(({ operation }) => isKnown(operation));
+  // A claim whose work has landed is out of the way of whatever was asked in the same moment.
+  const isLand = ({ operation }: Queued): number => Number(operation.kind === "land");
+  const queue = readOutbox(repo)
+    .filter(({ operation }) => isKnown(operation))
+    .sort((a, b) => isLand(b) - isLand(a));
   for (const queued of queue) {
     const { operation } = queued;
     const receipt = base.entries.get(receiptPath(operation));

@@ -63,9 +63,9 @@ async function withBranchGone(
   timeout: number,
 ): Promise<WorkRecord[]> {
   const asked = records.flatMap(({ branch }) => branch ?? []);
-  const present =
-    remote && asked.length > 0 && (await remoteBranches(repo, remote, [name, ...asked], timeout));
-  return present && present.has(name) ? records.filter(({ branch }) => branch && !present.has(branch)) : [];
+  if (!remote || asked.length === 0) return [];
+  const present = await remoteBranches(repo, remote, [name, ...asked], timeout);
+  return present?.has(name) ? records.filter(({ branch }) => branch && !present.has(branch)) : [];
 }
 
 function keyOf({ id, commit }: WorkRecord): string {

@@ -4,20 +4,33 @@ import { settingsOf } from "../../git/settings.js";
 import { enqueueLazy } from "../../ledger/outbox.js";
 import { Snapshot } from "../../ledger/snapshot.js";
 import { CLAIMS, type ClaimRecord } from "../../rules/claim.js";
+import type { Outcome } from "../../rules/operation.js";
 import { WORK } from "../../rules/work.js";
 import type { Reach } from "./landed.js";
 
 /**
  * Queues the end of the landing claims whose work the trunk has, so that the next operation finds them gone.
- * With `fetch`, asks the remote for its trunk. Starts no process when no claim is landing.
+ * Starts no process when none is landing.
  */
-export async function settleLanded(
-  { repo }: { readonly repo: Repository },
-  { fetch = false }: { readonly fetch?: boolean } = {},
-): Promise<void> {
+export async function settleLanded({ repo }: { readonly repo: Repository }): Promise<void> {
   const snapshot = Snapshot.load(repo);
-  if (snapshot)
-    await withoutLanded(repo, snapshot, fetch ? { timeout: settingsOf(repo).timeout, fetchTrunk: true } : {});
+  if (snapshot) await withoutLanded(repo, snapshot, {});
+}
+
+/** Whether a landing claim that was in the way has ended. Queues its removal, so that asking again gets past it. */
+export async function clearLanded(
+  repo: Repository,
+  { collisions = [] }: Outcome,
+  { fetchTrunk = false } = {},
+): Promise<boolean> {
+  const isInTheWay = ({ id }: ClaimRecord): boolean => collisions.some(({ claim }) => claim.id === id);
+  const count = (ledger: Snapshot): number => ledger.having(CLAIMS, "landing").filter(isInTheWay).length;
+  const snapshot = collisions.some(({ claim }) => claim.landing) && Snapshot.load(repo);
+  if (!snapshot) return false;
+  return (
+    count(await withoutLanded(repo, snapshot, { timeout: settingsOf(repo).timeout, fetchTrunk })) <
+    count(snapshot)
+  );
 }
 
 /** The ledger as it will be once the landing claims that have ended are removed, which this queues. */

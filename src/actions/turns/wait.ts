@@ -16,6 +16,7 @@ import { obstaclesOf } from "../../rules/queue.js";
 import type { Draft } from "../../rules/state.js";
 import { TURNS } from "../../rules/turn.js";
 import { SECOND, spanOf } from "../../text.js";
+import { clearLanded, settleLanded } from "../landing/settle.js";
 import type { Notice } from "../results.js";
 import type { Workspace } from "../workspace.js";
 import { enclosingRuns } from "./nesting.js";
@@ -43,7 +44,10 @@ export async function inTurn(
 ): Promise<Outcome> {
   const { repo } = workspace;
   const until = performance.now() + wait;
+  await settleLanded(workspace);
   let outcome = await submit(repo, bid);
+  // The refusal may be the first that this clone hears of a claim whose work it has long had.
+  if (await clearLanded(repo, outcome)) outcome = await submit(repo, bid);
   while (isBlocked(outcome) && (await clearStalled(repo, bid.by, await knownLedger(repo), outcome)))
     outcome = await submit(repo, bid);
   if (!isBlocked(outcome) || wait === 0) return outcome;
@@ -100,7 +104,7 @@ async function queue(
   const step = async (): Promise<Outcome> => {
     const ledger = await knownLedger(repo);
     const tried = rehearse(repo, ledger, bid);
-    if (!isBlocked(tried)) return submit(repo, bid);
+    if (!isBlocked(tried) || (await clearLanded(repo, tried, { fetchTrunk: true }))) return submit(repo, bid);
     const mine = ledger.get(TURNS, bid.turn);
     if (!mine) return (await joinQueue(repo, bid, until)) ?? tried;
     if (mine.doubted) await submit(repo, { kind: "beat", turn: bid.turn });

@@ -17,11 +17,15 @@ export interface Renew {
 export function renew(draft: Draft, { by, patterns, ttl }: Renew): Outcome {
   const { own: named, refusal } = ownWithin(draft, by, patterns);
   if (refusal) return refusal;
-  const own =
+  const all =
     patterns.length > 0
       ? named.map(({ claim }) => claim)
       : draft.all(CLAIMS).filter((claim) => isOwn(claim, by));
-  if (own.length === 0) return { claims: [], notices: [notHeld(by, [])] };
+  const own = all.filter(({ landing }) => !landing);
+  const landing = all.filter((claim) => claim.landing).map(({ pattern }) => pattern);
+  const message = `not renewed, since it waits to land: ${listed(landing)}; to work on it, add it again`;
+  const notices = landing.length > 0 ? [{ code: "still-landing", message }] : [];
+  if (own.length === 0) return { claims: [], notices: all.length > 0 ? notices : [notHeld(by, [])] };
   draft.log({ agent: by.id, action: "renewed", patterns: own.map((claim) => claim.pattern) });
   return { claims: own.map((claim) => draft.put(CLAIMS, renewed(claim, draft.now, ttl))), notices };
 }
