@@ -56,6 +56,10 @@ test("assigning is all or nothing, renews, and moves only what was assigned", as
   expect((await split({ api: ["src/api"] })).ok).toBe(false);
   await split({ api: ["src/api"], ui: ["src/ui"] });
   expect(await held()).toEqual(["api docs/**", "api src/api/**", "ui src/** src/api/**", "ui src/ui/**"]);
+
+  await lead.sh("git switch -qc work && echo new > src/api/a.ts && git commit -qam work");
+  await lead.named("api").sh("git claim release src/api --when-landed");
+  expect((await split({ api: [], ui: ["src"] })).conflicts).toMatchObject([{ claim: { state: "landing" } }]);
 });
 
 test("a file that cannot be read as a partition is named with the cause", async () => {

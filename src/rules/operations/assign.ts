@@ -39,11 +39,12 @@ export function assign(draft: Draft, request: Assign): Outcome {
   return { claims, notices: outcomes.flatMap(({ notices = [] }) => notices) };
 }
 
-/** What an earlier assignment gave may move to another owner. What an agent claimed by itself may not. */
+/** What an earlier assignment gave may move to another owner. What an agent claimed itself, or is landing, may not. */
 function makeRoom(draft: Draft, { owner, parts }: Share, { by, shares }: Assign): void {
   const named = new Set(shares.map((share) => fold(share.owner)));
   const movable = (claim: ClaimRecord): boolean =>
     claim.assigned === true &&
+    !claim.landing &&
     isLive(claim, draft.now) &&
     named.has(fold(claim.owner)) &&
     !areKin(claim.owner, owner);
