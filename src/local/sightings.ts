@@ -1,10 +1,11 @@
 import { rmSync } from "node:fs";
 import type { Location } from "../git/location.js";
 import { LEASE, PATIENCE, type TurnRecord } from "../rules/turn.js";
+import { SECOND } from "../text.js";
 import { namesIn, readJson, statePath, writeJson } from "./files.js";
 
 /** A killed waiter is asked within this time and dropped after `PATIENCE`: under two minutes in all. */
-const BETWEEN_DOUBTS = 50_000;
+const BETWEEN_DOUBTS = 45 * SECOND;
 
 /** Notes that a turn was seen. True once this clone has seen it unchanged for too long, on its own clock. */
 export function hasStalled(location: Location, turn: TurnRecord): boolean {

@@ -25,6 +25,7 @@ import { awaitNews, knownLedger, snapshotMark } from "./watch.js";
 import { placeNotice, REMOTE_DOWN } from "./wording.js";
 
 const LEAVING = 10 * SECOND;
+const WATCH = 3 * SECOND;
 
 export interface Waiting {
   /** Ends the wait, which then leaves the queue and is refused as `interrupted`. */
@@ -61,7 +62,8 @@ export async function inTurn(
     const gaveUp = { code: "timed-out", message: `gave up after waiting ${spanOf(wait)}` };
     return { ...outcome, notices: [...(outcome.notices ?? []), gaveUp] };
   } finally {
-    if (outcome.refused && outcome.refused !== "cycle") await leave(repo, turn);
+    const left = outcome.refused && outcome.refused !== "cycle" ? await leave(repo, turn) : {};
+    for (const notice of left.notices ?? []) waiting.onProgress?.(notice);
     forget();
   }
 }
@@ -70,7 +72,7 @@ export async function inTurn(
 export function leave(repo: Repository, turn: string): Promise<Outcome> {
   return submit(repo, { kind: "leave", turn }, { timeout: LEAVING }).catch((error) => {
     leaveLater(repo, turn);
-    const message = `the paths could not be given back yet (${asClaimError(error).message}); the next sync does it`;
+    const message = `your turn could not be ended yet (${asClaimError(error).message}); the next sync does it`;
     return { notices: [{ code: "not-released", message }] };
   });
 }
@@ -97,6 +99,7 @@ async function queue(
   const started = performance.now();
   let outcome = refusal;
   let said = "";
+  let watchedAt = started;
   const say = (notice: Notice | undefined): void => {
     if (notice && notice.message !== said) onProgress?.(notice);
     said = notice?.message ?? said;
@@ -109,6 +112,9 @@ async function queue(
     if (!mine) return (await joinQueue(repo, bid, until)) ?? tried;
     if (mine.doubted) await submit(repo, { kind: "beat", turn: bid.turn });
     say(placeNotice(obstaclesOf(ledger, mine)));
+    // This judges every turn against every other, so it is not done at each move of a long queue.
+    if (performance.now() - watchedAt < WATCH) return tried;
+    watchedAt = performance.now();
     await clearStalled(repo, bid.by, ledger, tried);
     return tried;
   };
