@@ -10,18 +10,24 @@ import type {
   UpdateResult,
   WhoamiResult,
 } from "./actions/results.js";
+import type { InboxResult, SendResult, TaskResult, TasksResult } from "./actions/team/results.js";
 import type { Workspace } from "./actions/workspace.js";
 import { asClaimError, ClaimError } from "./errors.js";
 
 export type { Claim, Conflict, LogEvent, Notice, Turn } from "./actions/results.js";
+export type { Message, Task } from "./actions/team/results.js";
 export type {
   AssignResult,
   ClaimsResult,
   Clearance,
+  InboxResult,
   ListResult,
   LogResult,
   Refusal,
+  SendResult,
   SyncResult,
+  TaskResult,
+  TasksResult,
   UpdateResult,
   WhoamiResult,
 };
@@ -75,6 +81,28 @@ export interface Claims {
   handoff(patterns: Patterns, options: { to: string; note?: string }): Promise<ClaimsResult | Refusal>;
   /** Grants the owners in a JSON or Markdown file their patterns, all or none. */
   assign(file: string, options?: { ttl?: string; dryRun?: boolean }): Promise<AssignResult | Refusal>;
+  addTask(
+    title: string,
+    options?: { paths?: Patterns; after?: readonly string[]; to?: string; needsPlan?: boolean },
+  ): Promise<TaskResult | Refusal>;
+  listTasks(options?: { fetch?: boolean }): Promise<TasksResult>;
+  /** Without an id, takes the oldest pending task that nothing blocks. */
+  takeTask(
+    id?: string,
+    options?: { ttl?: string; wait?: string; signal?: AbortSignal },
+  ): Promise<TaskResult | Refusal>;
+  /** Without an id, completes the agent's only task. */
+  finishTask(id?: string, options?: { note?: string; whenLanded?: boolean }): Promise<TaskResult | Refusal>;
+  dropTask(id?: string, options?: { note?: string }): Promise<TaskResult | Refusal>;
+  planTask(id: string, text: string): Promise<TaskResult | Refusal>;
+  reviewPlan(
+    id: string,
+    verdict: "approved" | "rejected",
+    options?: { note?: string },
+  ): Promise<TaskResult | Refusal>;
+  /** To one agent, or with null to everyone. */
+  send(to: string | null, text: string): Promise<SendResult>;
+  inbox(options?: { all?: boolean }): Promise<InboxResult>;
   log(pattern?: string): Promise<LogResult>;
   sync(): Promise<SyncResult>;
   whoami(): Promise<WhoamiResult>;
@@ -161,6 +189,40 @@ export function openClaims({ cwd = ".", as }: OpenOptions = {}): Claims {
         const { assign } = await import("./actions/assign/assign.js");
         return assign(workspace, { file, ttl, dryRun });
       }),
+    addTask: (title, { paths = [], after, to, needsPlan } = {}) =>
+      act(async (workspace) =>
+        (await import("./actions/team/tasks.js")).addTask(workspace, {
+          title,
+          paths: strings(paths),
+          after,
+          to,
+          needsPlan,
+        }),
+      ),
+    listTasks: ({ fetch } = {}) =>
+      act(async (workspace) => (await import("./actions/team/task-list.js")).listTasks(workspace, { fetch })),
+    takeTask: (id, { ttl, wait, signal } = {}) =>
+      act(async (workspace) =>
+        (await import("./actions/team/task-take.js")).takeTask(workspace, { id, ttl, wait, signal }),
+      ),
+    finishTask: (id, { note, whenLanded } = {}) =>
+      act(async (workspace) =>
+        (await import("./actions/team/task-finish.js")).finishTask(workspace, { id, note, whenLanded }),
+      ),
+    dropTask: (id, { note } = {}) =>
+      act(async (workspace) =>
+        (await import("./actions/team/task-finish.js")).dropTask(workspace, { id, note }),
+      ),
+    planTask: (id, text) =>
+      act(async (workspace) => (await import("./actions/team/tasks.js")).planTask(workspace, { id, text })),
+    reviewPlan: (id, verdict, { note } = {}) =>
+      act(async (workspace) =>
+        (await import("./actions/team/tasks.js")).reviewPlan(workspace, { id, verdict, note }),
+      ),
+    send: (to, text) =>
+      act(async (workspace) => (await import("./actions/team/messages.js")).send(workspace, { to, text })),
+    inbox: ({ all } = {}) =>
+      act(async (workspace) => (await import("./actions/team/messages.js")).inbox(workspace, { all })),
     log: (pattern) =>
       act(async (workspace) => (await import("./actions/log.js")).log(workspace, { pattern })),
     sync: () => act(async (workspace) => (await import("./actions/sync.js")).sync(workspace)),

@@ -49,8 +49,8 @@ test("only git/ runs git", () => {
     /^(execa|isomorphic-git|(node:)?child_process)\b/.test(target),
   );
   expect(runners.length).toBeGreaterThan(0);
-  // These two start other programs: our own in the background, and the hooks that doctor tries.
-  const others = ["local/program.ts", "setup/probe.ts"];
+  // These start other programs: our own, the user's command or gate, and the hooks that doctor tries.
+  const others = ["local/program.ts", "local/shell-line.ts", "setup/probe.ts"];
   expect(runners.filter(({ file }) => partOf(file) !== "git" && !others.includes(file))).toEqual([]);
 });
 

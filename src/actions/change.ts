@@ -53,8 +53,13 @@ export function checkTtl(ttl: number, option: string): number {
 }
 
 export function readNote(typed = ""): string {
-  const note = typed.trim();
-  if (note.length <= LIMITS.noteLength) return note;
-  const message = `the note has ${note.length} characters, and the limit is ${LIMITS.noteLength}`;
-  throw new ClaimError("limit", message, "say in a line what the work is");
+  return typed.trim() ? readText(typed, "note", LIMITS.noteLength) : "";
+}
+
+export function readText(typed: string, what: string, limit: number): string {
+  const text = typed.trim();
+  if (!text) throw new ClaimError("bad-usage", `the ${what} is empty`, "put its text in quotes");
+  if (text.length <= limit) return text;
+  const message = `the ${what} has ${text.length} characters, and the limit is ${limit}`;
+  throw new ClaimError("limit", message, "shorten it, or name a file that has the rest");
 }

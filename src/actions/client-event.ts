@@ -10,10 +10,13 @@ import { guardEdit } from "./guard-edit.js";
 import { noticeBlock, refusalLines } from "./report.js";
 import type { Notice, Refusal } from "./results.js";
 import { sentryAfter, sentryBefore } from "./sentry.js";
+import { reportIdle } from "./team/idle.js";
 import { tidings, whoIsWorking } from "./tidings.js";
 import { type HookOptions, type Visit, visitsOf } from "./visit.js";
 
 const NOTICES_A_BLOCK = 8;
+/** Claude Code cuts a hook's output at 10,000 characters, and a refusal needs room too. */
+const BLOCK_LENGTH = 6000;
 
 interface Heard {
   readonly notices: readonly Notice[];
@@ -29,15 +32,27 @@ export async function answerEvent(event: ClientEvent, options: HookOptions): Pro
     const { location, me } = visit;
     const { notices, refusal, preface = [] } = await HANDLERS[event.kind](visit, event);
     if (event.kind === "session-end") continue;
-    const all = [
-      ...new Map([...notices, ...unpark(location, me.id)].map((notice) => [notice.message, notice])).values(),
-    ];
-    const room = event.deaf && !refusal ? 0 : Math.max(0, NOTICES_A_BLOCK - said.length);
+    // A lasting warning may have been parked before, but two messages may well say the same.
+    const parked = unpark(location, me.id).filter(
+      (old) => old.code === "message" || !notices.some((notice) => notice.message === old.message),
+    );
+    const all = refusal ? [...notices, ...parked] : [...parked, ...notices];
+    const room = event.deaf && !refusal ? 0 : roomAfter(said, all);
     said.push(...preface, ...all.slice(0, room));
     park(location, me.id, all.slice(room));
     if (refusal) return { denial: [...refusalLines(refusal), ...noticeBlock(said, true)].join("\n") };
   }
   return { context: noticeBlock(said, false).join("\n") };
+}
+
+/** How many of the notices still fit into the block. The first always does. */
+function roomAfter(said: readonly Notice[], notices: readonly Notice[]): number {
+  let length = 0;
+  const fitting = [...said, ...notices].slice(0, NOTICES_A_BLOCK).filter(({ message }, index) => {
+    length += message.length;
+    return index === 0 || length <= BLOCK_LENGTH;
+  });
+  return Math.max(0, fitting.length - said.length);
 }
 
 const HANDLERS: Record<ClientEvent["kind"], (visit: Visit, event: ClientEvent) => Promise<Heard>> = {
@@ -71,7 +86,8 @@ const HANDLERS: Record<ClientEvent["kind"], (visit: Visit, event: ClientEvent) =
 
   async "session-end"({ location, me, env }) {
     if (me.session && !me.session.subagent) endSession(location, me.session);
-    if (retract(location, me, env, true).length > 0) await syncSoon(location, env);
+    const stopped = reportIdle(location, me, { deep: true });
+    if (retract(location, me, env, true).length > 0 || stopped) await syncSoon(location, env);
     return { notices: [] };
   },
 };

@@ -4,6 +4,7 @@ import { type ClaimRecord, type Collision, isLive } from "../rules/claim.js";
 import { admits } from "../rules/kinship.js";
 import { choiceOf, POLICIES } from "../rules/policy.js";
 import { policyBehind } from "../rules/restriction.js";
+import { TASKS, UNAPPROVED } from "../rules/tasks/task.js";
 import { listed, shown } from "../text.js";
 import { announce, sceneOf } from "./announcing.js";
 import { crossingNotice, newCrossings } from "./crossings.js";
@@ -21,9 +22,13 @@ export async function guardEdit(visit: Visit): Promise<{ result: Clearance | Ref
   const { location, me, env, paths, discarded } = visit;
   const isOwn = (snapshot: Snapshot, path: string): boolean =>
     claimsOver(snapshot, path).some((claim) => isLive(claim, Date.now()) && admits(claim.owner, me));
-  // Only a forced claim can change what holds inside one's own, so there an older snapshot will do.
-  const glanced = await glance(location, env, (snapshot) =>
-    [...paths, ...discarded].every((path) => isOwn(snapshot, path)),
+  // Only a forced claim or a plan's approval can change what holds inside one's own, so there an older snapshot will do.
+  const glanced = await glance(
+    location,
+    env,
+    (snapshot) =>
+      snapshot.find(TASKS, UNAPPROVED).length === 0 &&
+      [...paths, ...discarded].every((path) => isOwn(snapshot, path)),
   );
   const reading = { ...glanced, snapshot: await apartFromLanded(visit, glanced.snapshot) };
   const { snapshot } = reading;

@@ -3,7 +3,7 @@ import type { Location } from "../git/location.js";
 import { enqueueLazy } from "../ledger/outbox.js";
 import type { Snapshot } from "../ledger/snapshot.js";
 import { createJson, removeOlder, statePath } from "../local/files.js";
-import { type Identity, standsFor } from "../local/identity.js";
+import { addressesOf, type Identity } from "../local/identity.js";
 import { fold } from "../patterns/fold.js";
 import { isSame } from "../rules/kinship.js";
 import { NOTICES, type NoticeRecord, worded } from "../rules/notice.js";
@@ -13,17 +13,21 @@ import type { Notice } from "./results.js";
 const AT_A_TIME = 8;
 
 /** The notices that the ledger holds for this agent, oldest first. Each is handed out once. */
-export function takeNotices(location: Location, me: Identity, snapshot: Snapshot): Notice[] {
+export function takeNotices(
+  location: Location,
+  me: Identity,
+  snapshot: Snapshot,
+  most = AT_A_TIME,
+): Notice[] {
   const isMine = ({ to }: NoticeRecord): boolean => isSame(to, me.id);
+  // One session hears what is sent to its checkout, and the person there still does too.
   const mark = (notice: NoticeRecord): string =>
     statePath(location, "delivered", notice.id + (isMine(notice) ? "" : ".session"));
-  // A session works for its checkout, so one session hears what is sent there, and the person still does too.
-  const checkout = me.checkout && me.session && !me.session.subagent ? [standsFor(me.checkout)] : [];
-  const taken = [me.id, ...checkout]
+  const taken = addressesOf(me)
     .flatMap((reader) => snapshot.find(NOTICES, fold(reader)))
     .filter((notice) => !existsSync(mark(notice)))
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
-    .slice(0, AT_A_TIME)
+    .slice(0, most)
     .filter((notice) => createJson(mark(notice), {}));
   if (taken.length === 0) return [];
   const read = taken.filter(isMine).map(({ id }) => id);

@@ -12,12 +12,13 @@ import { prefixesOf } from "../patterns/prefix.js";
 import { CLAIMS, type ClaimRecord, type Collision, isLive, isPastHalfLife } from "../rules/claim.js";
 import { admits } from "../rules/kinship.js";
 import { isExempt, restrictionOver } from "./restrictions.js";
+import { awaitingPlan } from "./team/unapproved.js";
 import { outsideOwnRuns } from "./turns/leased.js";
 
 export interface Judgement {
   /** Each path with each live claim that shuts the asker out of it. */
   readonly conflicts: Collision[];
-  /** Each of the other paths that the asker does not hold and a policy keeps it out of. */
+  /** Each of the other paths that a policy, or a task with no approved plan, keeps the asker out of. */
   readonly breaches: Collision[];
   /** The claims over those paths that let the asker in, expired ones too. */
   readonly own: ClaimRecord[];
@@ -44,7 +45,8 @@ export function judge(
   const own = new Map<string, ClaimRecord>();
   const conflicts: Collision[] = [];
   const unheld = new Set(paths);
-  for (const path of [...unheld]) {
+  const asked = [...unheld];
+  for (const path of asked) {
     for (const claim of claimsOver(snapshot, path)) {
       const { holder, open } = standings.get(claim.id) ?? standing(location, me, claim, writing);
       standings.set(claim.id, { holder, open });
@@ -62,7 +64,10 @@ export function judge(
   for (const { path } of held) unheld.delete(path);
   return {
     conflicts: held,
-    breaches: outsideOwnRuns(me, snapshot, breachesAt(snapshot, [...unheld])),
+    breaches: [
+      ...outsideOwnRuns(me, snapshot, breachesAt(snapshot, [...unheld])),
+      ...awaitingPlan(snapshot, me, [...own.values()], asked),
+    ],
     own: [...own.values()],
   };
 }

@@ -6,7 +6,7 @@ import { uncommittedChanges } from "../git/uncommitted-changes.js";
 import { removeOlder, statePath, writeText } from "../local/files.js";
 import { matches } from "../patterns/match.js";
 import type { Collision } from "../rules/claim.js";
-import { policyBehind } from "../rules/restriction.js";
+import { isTeamPolicy } from "../rules/restriction.js";
 import { DAY } from "../text.js";
 import type { Workspace } from "./workspace.js";
 
@@ -23,7 +23,7 @@ export async function rememberLeftBehind({ repo }: Workspace, patterns: readonly
 
 /** Whether only a policy stands against a change, and a run in this clone left the file just so. */
 export function wasLeftBehind(location: Location, offence: Change & Collision): boolean {
-  return policyBehind(offence.claim) !== undefined && existsSync(markOf(location, offence));
+  return isTeamPolicy(offence.claim) && existsSync(markOf(location, offence));
 }
 
 function markOf(location: Location, { path, after }: Change): string {

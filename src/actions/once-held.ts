@@ -5,7 +5,7 @@ import { ledgerAt } from "../ledger/store.js";
 import { matches } from "../patterns/match.js";
 import { literalPath } from "../patterns/parse.js";
 import { LIMITS } from "../rules/limits.js";
-import { policyBehind } from "../rules/restriction.js";
+import { isTeamPolicy, policyBehind } from "../rules/restriction.js";
 import type { LedgerEvent } from "../rules/state.js";
 import { type Charges, excuse, type Offence } from "./offences.js";
 
@@ -18,13 +18,13 @@ export async function excuseOnceHeld(
   snapshot: Snapshot,
   charges: Charges,
 ): Promise<Charges> {
-  if (!charges.offences.some(({ claim }) => policyBehind(claim))) return charges;
+  if (!charges.offences.some(({ claim }) => isTeamPolicy(claim))) return charges;
   const events = await readEvents(repo, await ledgerAt(repo, snapshot.commit));
   const knownSince = events.length < KEPT_EVENTS ? -Infinity : Date.parse(events.at(-1)?.at ?? "");
   const mayHaveBeenHeld = (offence: Offence): boolean =>
     offence.commit.authoredAt - LIMITS.longestTtl < knownSince ||
     events.some((event) => event.patterns.some((pattern) => opened(event, pattern, offence)));
-  return excuse(charges, (offence) => policyBehind(offence.claim) !== undefined && mayHaveBeenHeld(offence));
+  return excuse(charges, (offence) => isTeamPolicy(offence.claim) && mayHaveBeenHeld(offence));
 }
 
 function opened({ action }: LedgerEvent, pattern: string, { path, claim }: Offence): boolean {

@@ -53,7 +53,7 @@ export async function release(
 }
 
 /** Without the trunk, or the point where the work left it, all work would seem to have landed. */
-async function requireTrunk({ repo }: Workspace): Promise<void> {
+export async function requireTrunk({ repo }: Workspace): Promise<void> {
   const { name, tip } = await readTrunk(repo);
   if (tip && (await mergeBase(repo, "HEAD", tip))) return;
   const message = `this clone has no history in common with the trunk ${shown(name)}, so it cannot tell what has to land`;

@@ -5,12 +5,13 @@ import type { Claim, Notice, Refusal } from "./results.js";
 const MOST_CLAIMS = 5;
 
 /** The fact, each claim in the way, then the ways forward. The notices are the caller's to show. */
-export function refusalLines({ agent, message, conflicts, hints }: Refusal): string[] {
+export function refusalLines({ agent, message, output = [], conflicts, hints }: Refusal): string[] {
   const claims = [...new Map(conflicts.flatMap(({ claim }) => (claim ? [[claim.id, claim]] : []))).values()];
   const several = new Set(claims.map(({ owner }) => owner)).size > 1;
   const paths = [...new Set(conflicts.map(({ path }) => path))];
   return [
     `claim: refused: ${message}`,
+    ...output.map((line) => `  | ${line}`),
     ...claims.slice(0, MOST_CLAIMS).map((claim) => `  ${claimLine(claim, several)}`),
     ...(claims.length > MOST_CLAIMS ? [`  and ${claims.length - MOST_CLAIMS} more claims`] : []),
     ...(paths.length > 1 ? [`  paths: ${listed(paths, 10)}`] : []),

@@ -36,6 +36,8 @@ export function restrictionOver(snapshot: Snapshot, path: string): Restriction |
 }
 
 export function restrictionMessage({ path, claim }: Collision): string {
+  if (policyBehind(claim) === "plan")
+    return `${shown(path)} belongs to task ${shown(claim.note)}, which has no approved plan`;
   return policyBehind(claim) === "shared"
     ? `${shown(path)} is shared, and is written only in a run or under a claim of that very file`
     : `${shown(path)} is not claimed, and in this repository an agent writes only what it holds`;
@@ -47,7 +49,12 @@ export function restrictionHints(breaches: readonly Collision[]): string[] {
     const paths = breaches.filter(({ claim }) => policyBehind(claim) === key).map(({ path }) => path);
     return [...new Set(paths)].slice(0, HINTED_PATHS).map(typed).join(" ");
   });
+  const unplanned = breaches.find(({ claim }) => policyBehind(claim) === "plan")?.claim;
   return [
+    unplanned?.id === "plan:submitted"
+      ? "another agent has yet to review your plan; you will be told when it has"
+      : unplanned &&
+        `send a plan, and have another agent approve it:  git claim task plan ${shellWord(unplanned.note)} TEXT`,
     shared && `take a turn, in the top folder:  git claim run ${shared} -- COMMAND`,
     shared &&
       `or hold it briefly, and release it when you have committed:  git claim add ${shared} --ttl 10m`,

@@ -1,3 +1,5 @@
+import type { Task } from "./team/results.js";
+
 /** Something worth knowing beside a result. The message is safe to print. */
 export interface Notice {
   readonly code: string;
@@ -42,6 +44,10 @@ export interface Refusal extends Result {
   readonly reason: string;
   /** The fact, in one line that is safe to print. */
   readonly message: string;
+  /** For `gate`: the last lines that the gate printed, safe to print. */
+  readonly output?: readonly string[];
+  /** From an action on tasks: the one that was named, or else the pending ones. */
+  readonly tasks?: readonly Task[];
   /** The ways forward. */
   readonly hints: readonly string[];
   readonly conflicts: readonly Conflict[];

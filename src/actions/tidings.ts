@@ -10,6 +10,7 @@ import { sceneOf } from "./announcing.js";
 import { crossingNotice, newCrossings, workNotice } from "./crossings.js";
 import { takeNotices } from "./inbox.js";
 import type { Notice } from "./results.js";
+import { mailNotices } from "./team/mail.js";
 import type { Visit } from "./visit.js";
 
 const LISTED_AT_START = 10;
@@ -19,7 +20,9 @@ export async function tidings(
   { location, me, env }: Visit,
   snapshot: Snapshot | undefined,
 ): Promise<Notice[]> {
-  const notices = snapshot ? takeNotices(location, me, snapshot) : [];
+  const notices = snapshot
+    ? [...takeNotices(location, me, snapshot), ...mailNotices(location, me, snapshot)]
+    : [];
   if (snapshot && choiceOf(snapshot.all(POLICIES), "intents") !== "off") {
     const scene = sceneOf(location, me, env, snapshot);
     notices.push(

@@ -12,12 +12,14 @@ import { intentCheck, intentDone, intentStart } from "./commands/intent.js";
 import { list } from "./commands/list.js";
 import { log } from "./commands/log.js";
 import { mcp } from "./commands/mcp.js";
+import { inbox, send, watch } from "./commands/messages.js";
 import { policy } from "./commands/policy.js";
 import { recover } from "./commands/recover.js";
 import { release } from "./commands/release.js";
 import { renew } from "./commands/renew.js";
 import { run } from "./commands/run.js";
 import { sync } from "./commands/sync.js";
+import { tasks } from "./commands/task.js";
 import { uninstall } from "./commands/uninstall.js";
 import { verify } from "./commands/verify.js";
 import { whoami } from "./commands/whoami.js";
@@ -32,11 +34,15 @@ export const COMMANDS: readonly Command[] = [
   ask,
   handoff,
   run,
+  send,
+  inbox,
+  watch,
   intentStart,
   intentCheck,
   intentDone,
   assign,
   policy,
+  ...tasks,
   log,
   verify,
   recover,

@@ -5,6 +5,7 @@ import type { Invocation, Workspace } from "../actions/workspace.js";
 export const GROUPS = {
   everyday: "Everyday commands",
   team: "Work as a team",
+  tasks: "Share a list of tasks",
   inspect: "See what is going on",
   setup: "Set up",
 } as const;

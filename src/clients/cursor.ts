@@ -5,7 +5,7 @@ import { sessionOf } from "./session.js";
 
 const WRITERS = /^(Write|Edit|Delete)$/;
 /** Cursor leaves out the server's name, so ours are known by their own. */
-const OUR_TOOLS = /^MCP:(claim|release|check|status|start|done|ask|handoff)$/;
+const OUR_TOOLS = /^MCP:(claim|release|check|status|start|done|ask|handoff|task|send|inbox)$/;
 
 /** Built from Cursor's documentation, and never run against Cursor itself. */
 export const adapter: Adapter = {

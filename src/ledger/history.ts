@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { readBlobs, readMessages } from "../git/read-objects.js";
 import type { Repository } from "../git/repository.js";
-import { agent, time } from "../rules/kinds.js";
+import { agent, time } from "../rules/fields.js";
 import type { LedgerEvent } from "../rules/state.js";
 import { listed, printableJson, shown } from "../text.js";
 import type { Ledger } from "./ledger.js";

@@ -20,6 +20,7 @@ interface Dated {
 
 const outcomeSchema = z.object({
   refused: z.optional(z.string().check(z.regex(/^[a-z-]+$/))),
+  subject: z.optional(z.string()),
   claims: z.optional(z.array(claimSchema)),
   notices: z.optional(z.array(z.object({ code: z.string(), message: z.string() }))),
 });
@@ -34,8 +35,8 @@ export function receiptText(outcome: Outcome): string {
   const text = `${JSON.stringify(outcome)}\n`;
   if (Buffer.byteLength(text) <= LIMITS.recordBytes) return text;
   const notices = [{ code: "abridged", message: "this was done, but only a part of it is listed here" }];
-  const { claims = [] } = outcome;
-  return receiptText({ claims: claims.slice(0, Math.min(claims.length >> 1, 100)), notices });
+  const { subject, claims = [] } = outcome;
+  return receiptText({ subject, claims: claims.slice(0, Math.min(claims.length >> 1, 100)), notices });
 }
 
 /** The outcome of an operation that the ledger has already applied. */

@@ -6,7 +6,7 @@ import type { LedgerRecord, Table } from "../rules/state.js";
 import { type Ledger, type Meta, recordPath } from "./ledger.js";
 
 /** Raised when a release changes what a snapshot holds, so that older ones are made again. */
-const LAYOUT = 5;
+const LAYOUT = 6;
 const SEAL_BYTES = 9;
 /** Searching the bytes is faster than indexing them, up to about this many searches. */
 const SEARCHES = 40;

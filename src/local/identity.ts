@@ -40,6 +40,11 @@ export function identify(location: Location, { env, as, session }: IdentityClues
   return { id: within(checkout), alias: main && within(main), source, checkout, session };
 }
 
+/** A session works for its checkout, so it also hears what is sent there. */
+export function addressesOf({ id, checkout, session }: Identity): string[] {
+  return checkout && session && !session.subagent ? [id, standsFor(checkout)] : [id];
+}
+
 /** The identity of the person at a checkout. */
 export function standsFor(checkout: Checkout): string {
   return checkout.name ?? checkout.label;

@@ -26,9 +26,14 @@ export function hasEnded(location: Location, session: string): boolean {
   return existsSync(statePath(location, "ended", session));
 }
 
+/** Milliseconds since a session started; infinite when no hook saw that. */
+export function sessionAge(location: Location, { session }: Session): number {
+  return ageOf(statePath(location, "started", session));
+}
+
 /** A client started from another inherits its variables, so the one that started last is speaking. */
 export function innermostSession(location: Location, candidates: readonly Session[]): Session | undefined {
-  const age = ({ session }: Session): number => ageOf(statePath(location, "started", session));
+  const age = (session: Session): number => sessionAge(location, session);
   return candidates.length > 1 ? candidates.toSorted((a, b) => age(a) - age(b) || 0)[0] : candidates[0];
 }
 

@@ -2,6 +2,7 @@ import type { ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
 import type { z } from "zod";
 import type { Refusal, Success } from "../actions/results.js";
 import type { Workspace } from "../actions/workspace.js";
+import { SECOND } from "../text.js";
 
 export interface Tool<Input extends z.ZodRawShape = z.ZodRawShape, Answer extends Success = Success> {
   readonly name: string;
@@ -20,6 +21,9 @@ export interface Tool<Input extends z.ZodRawShape = z.ZodRawShape, Answer extend
   /** The short text. Who it acted as, notices, refusals and errors are written for it. */
   show(answer: Answer): readonly string[];
 }
+
+/** Clients give up on a tool after about a minute. */
+export const LONGEST_WAIT = 50 * SECOND;
 
 export const READS = { readOnlyHint: true, openWorldHint: false } as const;
 export const WRITES = { destructiveHint: false, idempotentHint: true, openWorldHint: false } as const;

@@ -12,12 +12,17 @@ import { release } from "./operations/release.js";
 import { releaseWhenLanded } from "./operations/release-when-landed.js";
 import { rename } from "./operations/rename.js";
 import { renew } from "./operations/renew.js";
+import { readMessages, send } from "./operations/send.js";
 import { setPolicy } from "./operations/set-policy.js";
 import { startRun } from "./operations/start-run.js";
 import { touch } from "./operations/touch.js";
 import { beat, join, leave, prod } from "./operations/turns.js";
 import { cancel, markRead, probe, sweep } from "./operations/upkeep.js";
 import { Draft, type LedgerEvent, type State } from "./state.js";
+import { addTask } from "./tasks/create.js";
+import { dropTask, finishTask, goIdle } from "./tasks/finish.js";
+import { reviewPlan, submitPlan } from "./tasks/plan.js";
+import { takeTask } from "./tasks/take.js";
 
 const RULES = {
   add,
@@ -43,6 +48,15 @@ const RULES = {
   announce,
   retract,
   "set-policy": setPolicy,
+  send,
+  "read-messages": readMessages,
+  "task-add": addTask,
+  "task-take": takeTask,
+  "task-done": finishTask,
+  "task-drop": dropTask,
+  "task-idle": goIdle,
+  "task-plan": submitPlan,
+  "task-review": reviewPlan,
 };
 
 /** What a caller asks of the ledger. */

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { parsePattern, type Scope } from "../patterns/parse.js";
 import { DAY, HOUR } from "../text.js";
 import { CLAIMS, type ClaimRecord } from "./claim.js";
+import { agent, record, text, time } from "./fields.js";
 import { INTENT_LIFE, INTENT_PATHS, INTENTS, type IntentRecord } from "./intent.js";
 import { LIMITS } from "./limits.js";
 import { NOTICES, type NoticeRecord } from "./notice.js";
@@ -9,6 +10,7 @@ import { isListKey, POLICIES, type PolicyRecord } from "./policy.js";
 import { reconcileTurns } from "./queue.js";
 import { reconcileClaims } from "./reconcile-claims.js";
 import type { Draft, LedgerRecord, Table } from "./state.js";
+import { messages, tasks } from "./team-kinds.js";
 import { TURNS, type TurnRecord } from "./turn.js";
 import { WORK, type WorkRecord } from "./work.js";
 
@@ -24,11 +26,6 @@ export interface Kind<T extends LedgerRecord = LedgerRecord> {
   /** Makes the table consistent again after a repair brought these records back. */
   reconcile?(draft: Draft, restored: readonly T[]): void;
 }
-
-export const time = z.iso.datetime({ offset: true });
-export const agent = z.string().check(z.minLength(1), z.maxLength(500));
-const text = z._default(z.string().check(z.maxLength(LIMITS.noteLength)), "");
-const record = { id: z.string(), made: z.optional(z.string()), changed: z.optional(z.string()) };
 
 export const claimSchema = z.looseObject({
   ...record,
@@ -163,4 +160,4 @@ function withSoundPatterns<T extends Scope>(scope: T): T {
   return scope;
 }
 
-export const KINDS: readonly Kind[] = [claims, work, turns, notices, intents, policies];
+export const KINDS: readonly Kind[] = [claims, work, turns, notices, intents, policies, tasks, messages];

@@ -24,6 +24,18 @@ const WORDING: ReadonlyMap<string, (from: string, what: string) => string> = new
   ["asked", (from, what) => `${from} asks for ${what}`],
   ["handed-over", (from, what) => `${from} handed ${what} to you`],
   ["awaited", (from, what) => `${from} queued for ${what}, which you hold, so release it when you can`],
+  ["task-assigned", (from, id) => `${from} added task ${id} for you`],
+  ["task-done", (from, id) => `${from} completed task ${id}`],
+  ["task-dropped", (from, id) => `${from} gave task ${id} back`],
+  ["task-idle", (from, id) => `${from} has gone idle with task ${id} in progress`],
+  ["task-taken-over", (from, id) => `your lease on task ${id} had run out, and ${from} took it over`],
+  [
+    "plan-submitted",
+    (from, id) =>
+      `${from} sent a plan for task ${id}, which \`git claim task list\` shows whole; it waits for \`task approve\` or \`task reject\``,
+  ],
+  ["plan-approved", (from, id) => `${from} approved your plan for task ${id}`],
+  ["plan-rejected", (from, id) => `${from} rejected your plan for task ${id}`],
   ["claim-forced", (from, what) => `${from} took ${what} from you`],
   ["claim-shared", (from, what) => `${from} made ${what} shared, so your claim no longer covers it`],
   ["claim-released", (from, what) => `${from} released your claim on ${what}`],
@@ -36,7 +48,9 @@ export function tell(draft: Draft, notice: Omit<NoticeRecord, "id" | "at">, id =
 
 export function worded({ code, from, patterns, note }: NoticeRecord): Notice {
   const wording = WORDING.get(code) ?? ((who, what) => `${who} sent a notice about ${what}`);
-  const message = wording(shown(from), listed(patterns)) + (note ? `: ${quoted(note)}` : "");
+  const message =
+    wording(shown(from), listed(patterns)) +
+    (note ? `: ${quoted(note, code.startsWith("plan-") ? 1000 : 200)}` : "");
   if (code !== "asked") return { code, message };
   const words = [
     "--to",

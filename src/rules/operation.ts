@@ -17,7 +17,11 @@ export interface Actor extends Asker {
 export interface Outcome {
   /** Why nothing was done. */
   readonly refused?: string | undefined;
+  /** The refusal in words that are safe to print, where its collisions do not tell it. */
+  readonly fact?: string | undefined;
   readonly error?: { readonly code: string; readonly message: string; readonly hint: string } | undefined;
+  /** The id of the message or task that it concerned. */
+  readonly subject?: string | undefined;
   readonly claims?: readonly ClaimRecord[] | undefined;
   readonly collisions?: readonly Collision[] | undefined;
   /** For a wait that would close a cycle: the other turns in it. */
@@ -26,7 +30,10 @@ export interface Outcome {
 }
 
 /** What `release`, `renew` and `--mine` mean: the exact identity, and for a person their ended sessions. */
-export function isOwn(claim: ClaimRecord, by: Pick<Actor, "id" | "alias" | "inherits">): boolean {
+export function isOwn(
+  claim: Pick<ClaimRecord, "owner">,
+  by: Pick<Actor, "id" | "alias" | "inherits">,
+): boolean {
   if (isSame(claim.owner, by.id) || (by.alias !== undefined && isSame(claim.owner, by.alias))) return true;
   return by.inherits.some(
     (ended) => !isSame(ended, by.id) && isWithin(ended, by.id) && isWithin(claim.owner, ended),

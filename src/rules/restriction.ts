@@ -22,8 +22,22 @@ export function restriction(
   return { id: `policy:${key}`, pattern, except: [], ...nobody, claimedAt, expiresAt: claimedAt, ttl: 0 };
 }
 
+/** A claim as it bears on its own holder, while the plan for its task is not approved. */
+export function planRestriction(
+  claim: ClaimRecord,
+  { task, state, since }: { task: string; state: string; since: string },
+): ClaimRecord {
+  return { ...claim, id: `plan:${state}`, owner: "", note: task, claimedAt: since };
+}
+
 /** The policy that stands behind a restriction; undefined for a real claim, which always has an owner. */
-export function policyBehind({ id, owner }: ClaimRecord): RestrictingKey | undefined {
+export function policyBehind({ id, owner }: ClaimRecord): RestrictingKey | "plan" | undefined {
   if (owner !== "") return undefined;
+  if (id.startsWith("plan:")) return "plan";
   return id === "policy:shared" ? "shared" : "unclaimed";
+}
+
+/** Whether it comes from `shared` or `unclaimed`, which a claim or a run can satisfy. */
+export function isTeamPolicy({ id, owner }: ClaimRecord): boolean {
+  return owner === "" && id.startsWith("policy:");
 }

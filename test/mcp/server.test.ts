@@ -44,6 +44,9 @@ test("an agent claims, is refused, announces and releases, and cannot force", as
     "done",
     "ask",
     "handoff",
+    "task",
+    "send",
+    "inbox",
   ]);
   expect(JSON.stringify(tools.map(({ inputSchema }) => inputSchema))).not.toMatch(/force|"as"/);
 

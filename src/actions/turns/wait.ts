@@ -148,7 +148,7 @@ async function joinQueue(repo: Repository, bid: Wish, until: number): Promise<Ou
 }
 
 /** What the bid would come to, as far as this clone knows. */
-function rehearse(repo: Repository, ledger: Draft, bid: Bid): Outcome {
+export function rehearse(repo: Repository, ledger: Draft, bid: Request): Outcome {
   const operation = { id: "", deadline: ledger.now };
   const checkouts = removedCheckouts(repo, ledger.all(CLAIMS));
   const { state } = apply(ledger.state, { kind: "sweep", checkouts, ...operation }, ledger.now);

@@ -14,7 +14,10 @@ const LONGEST_FETCH = 10 * SECOND;
 
 /** The last known ledger, to try operations on. */
 export async function knownLedger(repo: Repository): Promise<Draft> {
-  const snapshot = Snapshot.load(repo) ?? (await consult(repo, { fetch: false })).snapshot;
+  return draftOf(Snapshot.load(repo) ?? (await consult(repo, { fetch: false })).snapshot);
+}
+
+export function draftOf(snapshot: Snapshot): Draft {
   const state = new Map(
     KINDS.map(({ table }) => [
       table.folder,

@@ -2,12 +2,8 @@ import { z } from "zod";
 import { add } from "../../actions/add.js";
 import { claimLine } from "../../actions/report.js";
 import { readWait } from "../../actions/turns/wait.js";
-import { SECOND } from "../../text.js";
 import { CLAIMS, paths } from "../schemas.js";
-import { tool, WRITES } from "../tool.js";
-
-/** Clients give up on a tool after about a minute. */
-const LONGEST_WAIT = 50 * SECOND;
+import { LONGEST_WAIT, tool, WRITES } from "../tool.js";
 
 export const claim = tool({
   name: "claim",

@@ -16,6 +16,8 @@ export interface ReleaseWhenLanded {
   readonly by: Actor;
   /** None means all of the actor's own. */
   readonly patterns: readonly string[];
+  /** With no patterns: just the claims with these ids. */
+  readonly only?: readonly string[] | undefined;
   readonly note: string;
   readonly found: readonly Unlanded[];
   readonly uncommitted: readonly string[];
@@ -24,7 +26,7 @@ export interface ReleaseWhenLanded {
 /** Keeps the claims that have unlanded changes, as landing, and releases the others. */
 export function releaseWhenLanded(draft: Draft, request: ReleaseWhenLanded): Outcome {
   const { by, patterns, note, uncommitted } = request;
-  const { met } = selected(draft, by, patterns);
+  const { met } = selected(draft, request);
   const own = met.filter(({ claim }) => isOwn(claim, by));
   const blocking = met.filter(({ claim }) => isLive(claim, draft.now));
   if (own.length === 0 && blocking.length > 0)

@@ -13,6 +13,8 @@ export interface Release {
   readonly by: Actor;
   /** None means all of the actor's own. */
   readonly patterns: readonly string[];
+  /** With no patterns: just the claims with these ids. */
+  readonly only?: readonly string[] | undefined;
   readonly note: string;
   readonly force?: boolean | undefined;
   readonly found?: readonly Unlanded[] | undefined;
@@ -20,7 +22,7 @@ export interface Release {
 
 export function release(draft: Draft, request: Release): Outcome {
   const { by, patterns, force } = request;
-  const { scopes, met } = selected(draft, by, patterns);
+  const { scopes, met } = selected(draft, request);
   const staying =
     patterns.length > 0 ? [] : met.filter(({ claim }) => claim.landing && isLive(claim, draft.now));
   if (staying.length > 0 && staying.length === met.length)
@@ -51,8 +53,7 @@ export function release(draft: Draft, request: Release): Outcome {
 /** The claims that the patterns overlap, or without patterns all of the actor's own. */
 export function selected(
   draft: Draft,
-  by: Actor,
-  patterns: readonly string[],
+  { by, patterns, only }: Pick<Release, "by" | "patterns" | "only">,
 ): { scopes: Scope[]; met: Meeting[] } {
   // A name that was claimed while absent is stored as a folder, and may since have become a file.
   const held = new Set(draft.all(CLAIMS).map((claim) => claim.pattern));
@@ -62,7 +63,7 @@ export function selected(
       ? meetings(draft.all(CLAIMS), scopes)
       : draft
           .all(CLAIMS)
-          .filter((claim) => isOwn(claim, by))
+          .filter((claim) => isOwn(claim, by) && (!only || only.includes(claim.id)))
           .map((claim) => ({ claim, path: claim.pattern, scopes: [wholly(claim.pattern)] }));
   return { scopes, met };
 }

@@ -3,6 +3,7 @@ import { isSame } from "../kinship.js";
 import { NOTICES } from "../notice.js";
 import type { Actor, Outcome } from "../operation.js";
 import type { Draft } from "../state.js";
+import { TASKS } from "../tasks/task.js";
 
 /** The caller of `target` gave up on it, and was told that it got nothing. */
 export interface Cancel {
@@ -11,13 +12,17 @@ export interface Cancel {
   readonly owners: readonly string[];
 }
 
-/** Takes back the claims that the operation made, unless they have been used since. */
+/** Takes back the claims or the task that the operation made, unless they have been used since. */
 export function cancel(draft: Draft, { target, owners }: Cancel): Outcome {
   // The stamps are set for a whole commit, so they miss a renewal that shares one with the grant or with this.
   const isUnused = (claim: ClaimRecord): boolean => claim.made === claim.changed && !claim.renewedAt;
   const isUnwanted = (claim: ClaimRecord): boolean =>
     claim.id.startsWith(target.id) && owners.some((owner) => isSame(claim.owner, owner)) && isUnused(claim);
   drop(draft, draft.all(CLAIMS).filter(isUnwanted), "its caller gave up waiting");
+  for (const { id, creator, made, changed, tenure } of draft.all(TASKS)) {
+    if (target.id.startsWith(id) && owners.includes(creator) && made === changed && !tenure)
+      draft.remove(TASKS, id);
+  }
   return {};
 }
 

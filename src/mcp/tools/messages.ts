@@ -1,0 +1,38 @@
+import { z } from "zod";
+import { inbox as readInbox, send as sendMessage } from "../../actions/team/messages.js";
+import { tool, WRITES } from "../tool.js";
+
+const MESSAGE = z.looseObject({
+  id: z.string(),
+  from: z.string(),
+  to: z.string().nullable(),
+  text: z.string(),
+  at: z.string(),
+});
+
+export const send = tool({
+  name: "send",
+  description: "Send a message to another agent, or to all. It reaches them without their asking.",
+  annotations: { title: "Send a message", ...WRITES, idempotentHint: false },
+  input: {
+    to: z.string().describe('The agent\'s name, or "*" for everyone'),
+    text: z.string().describe("At most 4,000 characters"),
+  },
+  output: { sent: MESSAGE },
+  run: (workspace, { to, text }) => sendMessage(workspace, { to: to === "*" ? null : to, text }),
+  show: ({ sent }) => [`sent to ${sent.to ?? "everyone"}`],
+});
+
+export const inbox = tool({
+  name: "inbox",
+  description: "Get the messages for you that you have not had yet.",
+  annotations: { title: "Read messages", ...WRITES, idempotentHint: false },
+  input: {},
+  output: { messages: z.array(MESSAGE) },
+  // What is taken counts as read, so it takes no more than a reply has room for.
+  run: (workspace) => readInbox(workspace, { room: 7000 }),
+  show: ({ messages }) =>
+    messages.length > 0
+      ? messages.map(({ from, text }) => `from ${from}: ${JSON.stringify(text)}`)
+      : ["no messages"],
+});

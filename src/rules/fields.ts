@@ -1,0 +1,8 @@
+import * as z from "zod/mini";
+import { LIMITS } from "./limits.js";
+
+export const time = z.iso.datetime({ offset: true });
+export const agent = z.string().check(z.minLength(1), z.maxLength(500));
+export const text = z._default(z.string().check(z.maxLength(LIMITS.noteLength)), "");
+/** The fields that every record has. */
+export const record = { id: z.string(), made: z.optional(z.string()), changed: z.optional(z.string()) };

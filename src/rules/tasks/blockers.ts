@@ -1,0 +1,69 @@
+import { overlap } from "../../patterns/overlap.js";
+import { shown } from "../../text.js";
+import type { Collision } from "../claim.js";
+import { collisionOf, wholly } from "../collisions.js";
+import { isSame, isWithin } from "../kinship.js";
+import type { Notice } from "../notice.js";
+import { type Contender, obstacles } from "../queue.js";
+import { apartFromShared } from "../shared.js";
+import type { Draft } from "../state.js";
+import { isLanding, leaseOf, TASKS, type TaskRecord } from "./task.js";
+
+export interface Blocker extends Notice {
+  readonly collision?: Collision;
+}
+
+/** Gives a function that says what keeps this agent from taking a task that is not in progress. */
+export function blockersFor(
+  draft: Draft,
+  by: Contender["by"],
+): (task: TaskRecord, named?: boolean) => Blocker[] {
+  const occupying = draft.all(TASKS).filter((task) => leaseOf(draft, task) || isLanding(draft, task));
+  return (task, named = false) => {
+    const blockers = [
+      ...assignment(task, by.id, named),
+      ...task.after.flatMap((id) => dependency(draft, id)),
+    ];
+    // Claims would let kin work side by side, and tasks that overlap must not.
+    const beside = occupying.filter(
+      (other) => other.id !== task.id && !task.after.includes(other.id) && overlaps(task, other),
+    );
+    for (const other of beside) {
+      const owner = leaseOf(draft, other)?.owner;
+      const message = `it overlaps task ${other.id}, which ${owner ? `${shown(owner)} is doing` : "has yet to land"}`;
+      blockers.push({ code: "overlap", message });
+    }
+    const explained = new Set(
+      [...beside, ...occupying.filter(({ id }) => task.after.includes(id))].flatMap(
+        ({ tenure }) => tenure?.claims ?? [],
+      ),
+    );
+    const { scopes, emptied } = apartFromShared(draft, task.patterns.map(wholly));
+    for (const { path } of emptied)
+      blockers.push({ code: "shared", message: `${shown(path)} is shared, and cannot be claimed that way` });
+    const { claims, runs, ahead } = obstacles(draft, { by, scopes });
+    for (const meeting of [...claims, ...runs, ...ahead].filter(({ claim }) => !explained.has(claim.id))) {
+      const [code, verb] = ahead.includes(meeting) ? ["queued", "waits for"] : ["held", "holds"];
+      const message = `${shown(meeting.claim.owner)} ${verb} ${shown(meeting.claim.pattern)}`;
+      blockers.push({ code, message, collision: collisionOf(meeting) });
+    }
+    return blockers;
+  };
+}
+
+/** Its creator may still take a task by name, so that a slip in `--to` does not strand it. */
+function assignment({ to, creator }: TaskRecord, asker: string, named: boolean): Blocker[] {
+  if (to === null || isWithin(asker, to) || (named && isSame(asker, creator))) return [];
+  return [{ code: "assigned", message: `it is meant for ${shown(to)}` }];
+}
+
+/** A task that is gone was completed more than a week ago. */
+function dependency(draft: Draft, id: string): Blocker[] {
+  const task = draft.get(TASKS, id);
+  if (task && !task.completedAt) return [{ code: "after", message: `task ${id} is not done` }];
+  return task && isLanding(draft, task) ? [{ code: "landing", message: `task ${id} has yet to land` }] : [];
+}
+
+function overlaps(one: TaskRecord, other: TaskRecord): boolean {
+  return one.patterns.some((a) => other.patterns.some((b) => overlap(wholly(a), wholly(b))));
+}

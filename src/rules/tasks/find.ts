@@ -1,0 +1,67 @@
+import { ClaimError } from "../../errors.js";
+import { listed, quoted, shown } from "../../text.js";
+import type { Actor, Outcome } from "../operation.js";
+import { isOwn } from "../operation.js";
+import type { Draft } from "../state.js";
+import { claimsOf, leaseOf, TASKS, type TaskRecord, tasksInOrder } from "./task.js";
+
+export function taskNamed(draft: Draft, typed: string): TaskRecord {
+  const task = draft.get(TASKS, typed.trim().toLowerCase());
+  if (task) return task;
+  throw new ClaimError(
+    "unknown-task",
+    `there is no task ${quoted(typed, 40)}`,
+    "`git claim task list` shows the ids",
+  );
+}
+
+/** A task stays its taker's after the lease has run out, until someone else takes it. */
+export function isTaker(
+  draft: Draft,
+  task: TaskRecord,
+  by: Pick<Actor, "id" | "alias" | "inherits">,
+): boolean {
+  const claims = claimsOf(draft, task);
+  const holders = claims.length > 0 ? claims : [task.tenure];
+  return task.completedAt === null && holders.some((holder) => holder && isOwn(holder, by));
+}
+
+/** The task that the actor names, or with no name the only one that it has. */
+export function ownTask(
+  draft: Draft,
+  by: Actor,
+  id: string | undefined,
+): { task: TaskRecord; refusal?: Outcome } {
+  if (id !== undefined) {
+    const task = taskNamed(draft, id);
+    return isTaker(draft, task, by) ? { task } : { task, refusal: unavailable(draft, task) };
+  }
+  const own = tasksInOrder(draft).filter((task) => isTaker(draft, task, by));
+  if (own.length === 1 && own[0]) return { task: own[0] };
+  const has =
+    own.length === 0
+      ? "no task"
+      : `the tasks ${listed(
+          own.map((task) => task.id),
+          10,
+        )}`;
+  throw new ClaimError(
+    "which-task",
+    `${shown(by.id)} has ${has}`,
+    "name the task; `git claim task list` shows them",
+  );
+}
+
+/** Refuses with the task's present state as the reason. */
+export function unavailable(draft: Draft, task: TaskRecord): Outcome {
+  const owner = leaseOf(draft, task)?.owner;
+  if (task.completedAt)
+    return taskRefusal(task, "completed", `was completed by ${shown(task.tenure?.owner ?? "")}`);
+  return owner
+    ? taskRefusal(task, "taken", `is held by ${shown(owner)}`)
+    : taskRefusal(task, "not-taken", "is pending; take it first");
+}
+
+export function taskRefusal({ id }: TaskRecord, refused: string, fact: string): Outcome {
+  return { refused, subject: id, fact: `task ${id} ${fact}` };
+}

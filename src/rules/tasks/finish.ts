@@ -1,0 +1,88 @@
+import { isWithin } from "../kinship.js";
+import type { Actor, Outcome } from "../operation.js";
+import { release } from "../operations/release.js";
+import { releaseWhenLanded } from "../operations/release-when-landed.js";
+import { type Draft, timestamp } from "../state.js";
+import type { Unlanded } from "../work.js";
+import { logTask, tellOfTask } from "./create.js";
+import { ownTask, taskRefusal } from "./find.js";
+import { claimsOf, leaseOf, NO_PLAN, TASKS, type TaskRecord } from "./task.js";
+
+interface Leaving {
+  readonly by: Actor;
+  readonly task?: string | undefined;
+  readonly note: string;
+  readonly found: readonly Unlanded[];
+}
+
+export interface FinishTask extends Leaving {
+  readonly kind: "task-done";
+  /** Given when the paths are to stay claimed until the work lands. */
+  readonly uncommitted?: readonly string[] | undefined;
+}
+
+export function finishTask(draft: Draft, request: FinishTask): Outcome {
+  const { by, note } = request;
+  const { task, refusal } = readyToFinish(draft, by, request.task);
+  if (refusal) return refusal;
+  const outcome = letGo(draft, task, request, request.uncommitted);
+  const tenure = task.tenure && { ...task.tenure, owner: by.id };
+  draft.put(TASKS, { ...task, tenure, completedAt: timestamp(draft.now) });
+  logTask(draft, task, by, "task-done");
+  tellOfTask(draft, task, { to: task.creator, from: by.id, code: "task-done", note });
+  return { ...outcome, subject: task.id };
+}
+
+export function readyToFinish(draft: Draft, by: Actor, id: string | undefined): ReturnType<typeof ownTask> {
+  const { task, refusal } = ownTask(draft, by, id);
+  if (refusal || !task.plan || task.plan.state === "approved") return refusal ? { task, refusal } : { task };
+  return { task, refusal: taskRefusal(task, "plan", "has no approved plan") };
+}
+
+export interface DropTask extends Leaving {
+  readonly kind: "task-drop";
+}
+
+export function dropTask(draft: Draft, request: DropTask): Outcome {
+  const { by, note } = request;
+  const { task, refusal } = ownTask(draft, by, request.task);
+  if (refusal) return refusal;
+  const outcome = letGo(draft, task, request);
+  draft.put(TASKS, { ...task, tenure: null, plan: task.plan && NO_PLAN });
+  logTask(draft, task, by, "task-dropped");
+  tellOfTask(draft, task, { to: task.creator, from: by.id, code: "task-dropped", note });
+  return { ...outcome, subject: task.id };
+}
+
+export interface GoIdle {
+  readonly kind: "task-idle";
+  readonly agent: string;
+  readonly tasks: readonly string[];
+}
+
+/** Tells the creator of each of these tasks, if the agent still has it, that it has stopped working. */
+export function goIdle(draft: Draft, { agent, tasks }: GoIdle): Outcome {
+  for (const task of tasks.flatMap((id) => draft.get(TASKS, id) ?? [])) {
+    const owner = leaseOf(draft, task)?.owner;
+    if (!owner || !isWithin(owner, agent)) continue;
+    tellOfTask(draft, task, { to: task.creator, from: owner, code: "task-idle" });
+  }
+  return {};
+}
+
+function letGo(
+  draft: Draft,
+  task: TaskRecord,
+  { by, note, found }: Leaving,
+  uncommitted?: readonly string[],
+): Outcome {
+  // Dependents must wait for the work even where its claim was held beforehand.
+  const only = claimsOf(draft, task)
+    .map(({ id }) => id)
+    .filter((id) => uncommitted || !task.tenure?.kept.includes(id));
+  if (only.length === 0) return {};
+  const request = { by, patterns: [], only, note, found };
+  return uncommitted
+    ? releaseWhenLanded(draft, { kind: "release-when-landed", ...request, uncommitted })
+    : release(draft, { kind: "release", ...request });
+}

@@ -1,0 +1,70 @@
+import { CLAIMS } from "../claim.js";
+import { wholly } from "../collisions.js";
+import type { Actor, Outcome } from "../operation.js";
+import { add } from "../operations/add.js";
+import { type Draft, timestamp } from "../state.js";
+import { blockersFor } from "./blockers.js";
+import { logTask, tellOfTask } from "./create.js";
+import { isTaker, taskNamed, taskRefusal, unavailable } from "./find.js";
+import { claimsOf, leaseOf, NO_PLAN, TASKS, type TaskRecord, tasksInOrder } from "./task.js";
+
+export interface TakeTask {
+  readonly kind: "task-take";
+  readonly by: Actor;
+  /** Without it, the oldest task that nothing blocks. */
+  readonly task?: string | undefined;
+  readonly ttl?: number | undefined;
+  readonly defaultTtl: number;
+}
+
+/** Takes a task and claims its paths. Taking one's own task again renews it. */
+export function takeTask(draft: Draft, request: TakeTask): Outcome {
+  const { by } = request;
+  const blockersOf = blockersFor(draft, by);
+  if (request.task === undefined) {
+    const pending = tasksInOrder(draft).filter((task) => !task.completedAt && !leaseOf(draft, task));
+    const free = pending.find((task) => blockersOf(task).length === 0);
+    if (free) return begin(draft, free, request);
+    const collisions = pending
+      .slice(0, 20)
+      .flatMap((task) => blockersOf(task).flatMap(({ collision }) => collision ?? []));
+    return {
+      refused: "no-task",
+      fact: pending.length > 0 ? "no pending task can be taken now" : "no task is pending",
+      collisions,
+    };
+  }
+  const task = taskNamed(draft, request.task);
+  const inProgress = leaseOf(draft, task) !== undefined;
+  if (task.completedAt || (inProgress && !isTaker(draft, task, by))) return unavailable(draft, task);
+  const blockers = inProgress ? [] : blockersOf(task, true);
+  if (blockers.length === 0) return begin(draft, task, request);
+  const collisions = blockers.flatMap(({ collision }) => collision ?? []);
+  return { ...taskRefusal(task, "blocked", "cannot be taken now"), collisions };
+}
+
+function begin(draft: Draft, task: TaskRecord, { by, ttl, defaultTtl }: TakeTask): Outcome {
+  const former = task.tenure;
+  const again = isTaker(draft, task, by) ? former : null;
+  if (former && !again) {
+    // Left in place, an expired claim could be renewed by its owner's next edit.
+    for (const { id } of claimsOf(draft, task)) if (!former.kept.includes(id)) draft.remove(CLAIMS, id);
+    tellOfTask(draft, task, { to: former.owner, from: by.id, code: "task-taken-over" });
+  }
+  const before = new Set(draft.all(CLAIMS).map(({ id }) => id));
+  const scopes = task.patterns.map(wholly);
+  const note = `task ${task.id}: ${task.title}`;
+  const outcome = scopes.length > 0 ? add(draft, { kind: "add", by, scopes, note, ttl, defaultTtl }) : {};
+  if (outcome.refused) return outcome;
+  const claims = (outcome.claims ?? []).map(({ id }) => id);
+  const tenure = {
+    owner: by.id,
+    takenAt: again?.takenAt ?? timestamp(draft.now),
+    expiresAt: timestamp(draft.now + (ttl ?? defaultTtl)),
+    claims,
+    kept: again?.kept ?? claims.filter((id) => before.has(id)),
+  };
+  draft.put(TASKS, { ...task, tenure, plan: again ? task.plan : task.plan && NO_PLAN });
+  if (!again) logTask(draft, task, by, "task-taken");
+  return { ...outcome, subject: task.id };
+}
