@@ -10,6 +10,7 @@ import { isEnforced } from "../setup/enforced.js";
 import { listed, quoted, shellWord, shown } from "../text.js";
 import { checkTtl, readNote, readTtl, resultOf } from "./change.js";
 import { matchingNothing, withRealPaths } from "./existing-files.js";
+import { BaseCheck } from "./landing/stale-base.js";
 import type { ClaimsResult, Notice, Refusal } from "./results.js";
 import { inTurn, readWait, type Waiting } from "./turns/wait.js";
 import { readPatterns } from "./typed-paths.js";
@@ -50,13 +51,19 @@ export async function add(workspace: Workspace, options: AddOptions): Promise<Cl
   const request = { kind: "add", by, scopes, note, ttl, defaultTtl, force: options.force } as const;
   const illustrate = (collisions: readonly Collision[]): Promise<Collision[]> =>
     withRealPaths(workspace, scopes, collisions);
+  const base = new BaseCheck(workspace, scopes);
+  if (wait === 0) base.start();
   const [result, absent] = await Promise.all([
-    inTurn(workspace, request, { ...options, wait }).then((outcome) =>
+    inTurn(workspace, request, { ...options, wait, send: (bid) => base.submit(bid) }).then((outcome) =>
       resultOf(workspace, outcome, { notices, illustrate }),
     ),
     matchingNothing(workspace, scopes),
   ]);
-  return result.ok ? { ...result, notices: [...result.notices, ...afterGrant(workspace, absent)] } : result;
+  if (!result.ok) return base.refusal(result);
+  return {
+    ...result,
+    notices: [...result.notices, ...(await base.notices()), ...afterGrant(workspace, absent)],
+  };
 }
 
 /** Gives each pattern the exceptions that bear on it. */

@@ -24,13 +24,14 @@ export async function glance(
       return readingOf(snapshot, { ...status, failure: undefined });
     }
   }
-  const [{ openRepository }, { consult }] = await Promise.all([
+  const [{ openRepository }, { consult }, { listLacksInHook }] = await Promise.all([
     import("../git/repository.js"),
     import("./consult.js"),
+    import("./landing/list-lacks.js"),
   ]);
-  return consult(await openRepository({ root: location.root, env }), {
-    fetch: true,
-    guard: true,
-    timeout: FETCH_TIME,
-  });
+  const repo = await openRepository({ root: location.root, env });
+  const reading = await consult(repo, { fetch: true, guard: true, timeout: FETCH_TIME });
+  // Where nothing can be written, the guard still judges.
+  await listLacksInHook(repo, reading.snapshot).catch(() => undefined);
+  return reading;
 }

@@ -11,6 +11,7 @@ import { crossingNotice, newCrossings } from "./crossings.js";
 import { glance } from "./glance.js";
 import { apartFromIgnored, ignoredAmong } from "./ignored.js";
 import { claimsOver, judge, keepUp } from "./judge.js";
+import { heedingBase } from "./landing/stale-edits.js";
 import { isExempt } from "./restrictions.js";
 import type { Clearance, Notice, Refusal } from "./results.js";
 import { strangersRuns, underRuns } from "./turns/leased.js";
@@ -52,7 +53,8 @@ export async function guardEdit(visit: Visit): Promise<{ result: Clearance | Ref
     notices,
     hints,
   });
-  const result = judged.ok && paths.length > 0 ? heedingIntents(visit, snapshot, own, judged) : judged;
+  const based = judged.ok && paths.length > 0 ? await heedingBase(visit, snapshot, own, judged) : judged;
+  const result = based.ok && paths.length > 0 ? heedingIntents(visit, snapshot, own, based) : based;
   if (result.ok) await keepUp(location, me, env, { own });
   return { result, snapshot };
 }

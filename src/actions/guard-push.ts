@@ -11,6 +11,7 @@ import { SECOND, shown } from "../text.js";
 import { excuseCarried } from "./carried.js";
 import { consult } from "./consult.js";
 import { judge, keepUp } from "./judge.js";
+import { noteWork } from "./landing/note-work.js";
 import { harmsLedger } from "./ledger-push.js";
 import { conflictsOf, excuse, offencesIn, takeBackHints, workToJudge } from "./offences.js";
 import type { Clearance, Notice, Refusal } from "./results.js";
@@ -79,8 +80,9 @@ async function nameBranches(
     const ids = leadingTo(update.to, commits);
     const paths = pathsOf(work.filter(({ commit }) => ids.has(commit.id)));
     const { own } = judge(repo, me, snapshot, paths, { writing: false });
-    if (await keepUp(repo, me, repo.env, { own, branch, background: false }))
-      await flush(repo, { timeout: PATIENCE });
+    const due = await keepUp(repo, me, repo.env, { own, branch, background: false });
+    if (own.length > 0) await noteWork(repo, branch);
+    if (due || own.some(({ landing }) => landing)) await flush(repo, { timeout: PATIENCE });
   }
 }
 

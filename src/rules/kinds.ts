@@ -145,6 +145,7 @@ const workSchema = z.looseObject({
   paths: z.nullable(z.array(z.string())),
   effect: z.string().check(z.regex(/^\d{1,20}$/)),
   at: time,
+  offeredAt: z.optional(time),
   landedIn: z.optional(commitId),
 });
 

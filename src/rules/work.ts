@@ -31,6 +31,8 @@ export interface WorkRecord extends LedgerRecord, Scope, Origin {
   /** The sum of their effects. */
   readonly effect: string;
   readonly at: string;
+  /** When a push of the branch was first seen to start. */
+  readonly offeredAt?: string | undefined;
   /** The trunk's commit that completed it. */
   readonly landedIn?: string | undefined;
 }
@@ -56,14 +58,25 @@ export function rememberWork(
   const { files, ...origin } = first;
   const effect = `${total(files.map((file) => BigInt(file.effect)))}`;
   const before = draft.get(WORK, id);
-  if (before?.effect === effect && before.commit === origin.commit && before.pushed === origin.pushed)
-    return before;
+  const earlier = before?.branch === origin.branch ? before : undefined;
+  // Commits outside the scope are not worth a push.
+  if (earlier?.effect === effect && earlier.pushed === origin.pushed) return earlier;
   for (const old of draft.all(WORK)) {
     const isEarlier = old.pattern === pattern && old.branch === origin.branch && isSame(old.owner, owner);
     if (isEarlier && !old.landedIn && !draft.get(CLAIMS, old.id)) draft.remove(WORK, old.id);
   }
   const paths = files.map(({ path }) => path);
-  const record = { id, owner, machine, pattern, except, ...origin, effect, at: timestamp(draft.now) };
+  const record = {
+    id,
+    owner,
+    machine,
+    pattern,
+    except,
+    ...origin,
+    effect,
+    offeredAt: earlier?.offeredAt,
+    at: timestamp(draft.now),
+  };
   const room = Math.min(PATH_BYTES, LIMITS.recordBytes - 1024 - bytesOf(record));
   return draft.put(WORK, { ...record, paths: bytesOf(paths) <= room ? paths : null });
 }

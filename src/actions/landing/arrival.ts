@@ -11,6 +11,7 @@ export interface Arrival {
   readonly landedIn?: string | undefined;
   /** The newest commit that changed any of its files. */
   readonly changedIn?: string | undefined;
+  readonly changedAt?: number | undefined;
 }
 
 /** How far each piece of work has arrived in the history of `tip`, by its id. Needs none of its commits. */
@@ -42,8 +43,9 @@ export async function arrivals(
       );
       const effects = [...byCommit.values()].map((changes) => total(changes.map(effectOf)));
       const changing = [...byCommit.keys()];
+      const last = [...byCommit.values()].at(-1)?.[0]?.commit;
       const landedIn = changing[completedAt(BigInt(work.effect), effects)];
-      found.set(work.id, { landedIn, changedIn: changing.at(-1) });
+      found.set(work.id, { landedIn, changedIn: last?.id, changedAt: last?.committedAt });
     }
   }
   return found;

@@ -1,9 +1,10 @@
 import type { Repository } from "../../git/repository.js";
 import { remoteBranches, withFetched } from "../../git/transport.js";
-import { readTrunk, type Trunk } from "../../git/trunk.js";
+import { readTrunk, type Trunk, trackedTip } from "../../git/trunk.js";
 import { readJson, statePath, writeJson } from "../../local/files.js";
 import type { Land } from "../../rules/operations/land.js";
 import type { WorkRecord } from "../../rules/work.js";
+import { SECOND } from "../../text.js";
 import { type Arrival, arrivals } from "./arrival.js";
 
 export interface Reach {
@@ -25,7 +26,10 @@ export async function landedAmong(
   { timeout, fetchTrunk }: Reach = {},
 ): Promise<Land["work"]> {
   if (records.length === 0) return [];
-  const trunk = await readTrunk(repo);
+  const trunk = await readTrunk(
+    repo,
+    records.flatMap(({ branch }) => branch ?? []),
+  );
   const file = statePath(repo, "landed.json");
   const stored = readJson<Verdicts>(file) ?? {};
   const verdicts = { ...stored };
@@ -41,7 +45,7 @@ export async function landedAmong(
     const target = { remote: trunk.remote, ref: `refs/heads/${trunk.name}` };
     if (fetchTrunk && pending().length > 0)
       await withFetched(repo, target, { known: trunk.tip, timeout }, judgeBy);
-    const edited = pending().filter((work) => work.pushed && verdicts[keyOf(work)]?.changedIn);
+    const edited = pending().filter((work) => mayHaveBeenEdited(work, trunk, verdicts[keyOf(work)]));
     for (const work of await withBranchGone(repo, trunk, edited, timeout)) {
       verdicts[keyOf(work)] = { tip: "", landedIn: verdicts[keyOf(work)]?.changedIn };
     }
@@ -53,6 +57,14 @@ export async function landedAmong(
     const landedIn = verdicts[keyOf(work)]?.landedIn;
     return landedIn ? { id: work.id, commit: work.commit, landedIn } : [];
   });
+}
+
+/** Whether the trunk has changed the files, and the branch was pushed. */
+function mayHaveBeenEdited(work: WorkRecord, trunk: Trunk, { changedAt }: Arrival = {}): boolean {
+  if (changedAt === undefined) return false;
+  // A push that was only seen to start may have failed, so then only a later change counts.
+  const offered = work.offeredAt !== undefined && changedAt + SECOND > Date.parse(work.offeredAt);
+  return work.pushed || offered || trackedTip(trunk, work.branch) !== undefined;
 }
 
 /** Only the remote can tell: a clone may lack a branch that exists, and keep one that is gone. */

@@ -33,11 +33,16 @@ export async function unlandedWork(
   const isWanted = coveredBy(patterns.length > 0 ? patterns.map(wholly) : own);
   const found = branches.map(async (branch) => {
     const commit = branch
-      ? trunk.tips.get(`refs/heads/${branch}`)
+      ? (trunk.tips.get(`refs/heads/${branch}`) ?? trackedTip(trunk, branch))
       : (await knownCommits(repo, ["HEAD"])).get("HEAD");
     return (commit && (await unlandedOn(repo, trunk, { branch, commit }, isWanted))) || [];
   });
-  return (await Promise.all(found)).flat();
+  const all = (await Promise.all(found)).flat();
+  // A branch that was pushed under another name is best known by that one.
+  const isRenamed = (one: Unlanded): boolean =>
+    !own.some(({ branch }) => branch === one.branch) &&
+    all.some((other) => other !== one && other.pushed && other.commit === one.commit);
+  return all.filter((one) => !isRenamed(one));
 }
 
 /** What a commit has changed in the wanted files since it left the trunk, less what the trunk has taken. */

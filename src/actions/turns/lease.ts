@@ -7,6 +7,7 @@ import { wholly } from "../../rules/collisions.js";
 import { LEASE } from "../../rules/turn.js";
 import { listed } from "../../text.js";
 import { readNote, resultOf } from "../change.js";
+import { staleBase } from "../landing/stale-base.js";
 import { rememberLeftBehind } from "../left-behind.js";
 import { isRestricted } from "../restrictions.js";
 import type { Notice, Refusal, Success } from "../results.js";
@@ -65,6 +66,7 @@ export async function withLease<T extends object>(
   const keeper = keepRenewed(workspace, turn, () => tell(lostNotice(patterns)));
   try {
     for (const notice of (await resultOf(workspace, outcome)).notices) tell(notice);
+    for (const notice of await staleBase(workspace, wish.scopes)) tell(notice);
     const done = await insideRun(repo.env, turn, (marks) => work({ marks, isHeld: keeper.isHeld }));
     const snapshot = Snapshot.load(repo);
     if (!snapshot || isRestricted(snapshot)) await rememberLeftBehind(workspace, patterns);

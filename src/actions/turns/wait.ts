@@ -37,26 +37,33 @@ export interface Waiting {
 /** An operation that asks for paths. Its rule passes `turn` on to `add`, and is refused as that is. */
 export type Bid = Request & Omit<Wish, "turn"> & { readonly turn?: string | undefined };
 
+/** Submits a bid, for a caller that has more to do around that. */
+type Send = (bid: Bid) => Promise<Outcome>;
+
 /** Has a bid applied, waiting up to `wait` ms in the queue for its paths. Without a wait, it tries once. */
 export async function inTurn(
   workspace: Workspace,
   bid: Bid,
-  { wait = 0, ...waiting }: Waiting & { readonly wait?: number | undefined } = {},
+  {
+    wait = 0,
+    send = (request) => submit(workspace.repo, request),
+    ...waiting
+  }: Waiting & { readonly wait?: number | undefined; readonly send?: Send } = {},
 ): Promise<Outcome> {
   const { repo } = workspace;
   const until = performance.now() + wait;
   await settleLanded(workspace);
-  let outcome = await submit(repo, bid);
+  let outcome = await send(bid);
   // The refusal may be the first that this clone hears of a claim whose work it has long had.
-  if (await clearLanded(repo, outcome)) outcome = await submit(repo, bid);
+  if (await clearLanded(repo, outcome)) outcome = await send(bid);
   while (isBlocked(outcome) && (await clearStalled(repo, bid.by, await knownLedger(repo), outcome)))
-    outcome = await submit(repo, bid);
+    outcome = await send(bid);
   if (!isBlocked(outcome) || wait === 0) return outcome;
 
   const turn = bid.turn ?? randomId(12);
   const forget = onExit(() => leaveLater(repo, turn));
   try {
-    outcome = await queue(workspace, { ...bid, turn }, outcome, { ...waiting, until });
+    outcome = await queue(workspace, { ...bid, turn }, outcome, { ...waiting, until, send });
     if (!isBlocked(outcome)) return outcome;
     if (waiting.signal?.aborted) return { ...outcome, refused: "interrupted" };
     const gaveUp = { code: "timed-out", message: `gave up after waiting ${spanOf(wait)}` };
@@ -93,7 +100,7 @@ async function queue(
   workspace: Workspace,
   bid: Bid & Wish,
   refusal: Outcome,
-  { until, signal, onProgress }: Waiting & { readonly until: number },
+  { until, send, signal, onProgress }: Waiting & { readonly until: number; readonly send: Send },
 ): Promise<Outcome> {
   const { repo } = workspace;
   const started = performance.now();
@@ -107,7 +114,7 @@ async function queue(
   const step = async (): Promise<Outcome> => {
     const ledger = await knownLedger(repo);
     const tried = rehearse(repo, ledger, bid);
-    if (!isBlocked(tried) || (await clearLanded(repo, tried, { fetchTrunk: true }))) return submit(repo, bid);
+    if (!isBlocked(tried) || (await clearLanded(repo, tried, { fetchTrunk: true }))) return send(bid);
     const mine = ledger.get(TURNS, bid.turn);
     if (!mine) return (await joinQueue(repo, bid, until)) ?? tried;
     if (mine.doubted) await submit(repo, { kind: "beat", turn: bid.turn });

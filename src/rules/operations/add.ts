@@ -9,6 +9,7 @@ import { admits, areKin, isSame } from "../kinship.js";
 import { LIMITS } from "../limits.js";
 import { type Notice, tell } from "../notice.js";
 import { type Actor, isInherited, type Outcome } from "../operation.js";
+import { choiceOf, POLICIES } from "../policy.js";
 import { stoppedBy, turnsInTheWay } from "../queue.js";
 import { apartFromShared } from "../shared.js";
 import { type Draft, timestamp } from "../state.js";
@@ -26,6 +27,8 @@ export interface Add {
   readonly force?: boolean | undefined;
   /** The place in the queue that the actor has waited in. */
   readonly turn?: string | undefined;
+  /** Nobody has looked at what the base lacks, which the policy `stale-base` may require. */
+  readonly baseUnchecked?: boolean | undefined;
 }
 
 /** Grants all the scopes or none, and in the same step clears away what they overlap. */
@@ -44,6 +47,8 @@ export function add(draft: Draft, asked: Add): Outcome {
   const { runs, ahead } = turnsInTheWay(draft, { by, scopes, turn: request.turn });
   const refusal = stoppedBy({ claims: blocking, runs, ahead });
   if (refusal && !request.force) return refusal;
+  if (request.baseUnchecked && !request.force && choiceOf(draft.all(POLICIES), "stale-base") === "refuse")
+    return { refused: "stale-base" };
   for (const turn of draft.all(TURNS))
     if (runs.some(({ claim }) => claim.id === turn.id)) dropTurn(draft, turn, by);
   const notices = met.map((meeting) => displace(draft, meeting, request));
@@ -69,8 +74,12 @@ export function displace(
     draft.remove(CLAIMS, claim.id);
     draft.log({ ...event, action: "took-over", patterns });
     tell(draft, { ...notice, code: "claim-taken-over", patterns });
+    const where = claim.branch && claim.branch !== by.branch ? `, on branch ${shown(claim.branch)}` : "";
     const since = spanOf(draft.now - Date.parse(claim.expiresAt));
-    return { code: "took-over", message: `${holder} held ${listed(patterns)} until it expired ${since} ago` };
+    return {
+      code: "took-over",
+      message: `${holder} held ${listed(patterns)} until it expired ${since} ago${where}`,
+    };
   }
   const patterns = carve(draft, claim, scopes);
   if (isInherited(claim, by)) {

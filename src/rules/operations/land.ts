@@ -28,13 +28,17 @@ export function land(draft: Draft, { work }: Land): Outcome {
 export interface NoteWork {
   readonly kind: "note-work";
   readonly claims: readonly string[];
-  readonly found: readonly Unlanded[];
+  readonly found: Unlanded;
+  /** The branch is being pushed, which may yet fail. */
+  readonly offered: boolean;
 }
 
-export function noteWork(draft: Draft, { claims, found }: NoteWork): Outcome {
+export function noteWork(draft: Draft, { claims, found, offered }: NoteWork): Outcome {
   for (const claim of claims.flatMap((id) => draft.get(CLAIMS, id) ?? [])) {
-    const onItsBranch = found.filter(({ branch }) => branch === claim.branch);
-    if ((claim.landing ?? claim.id) === claim.id) rememberWork(draft, claim, onItsBranch, claim.id);
+    if (claim.branch !== found.branch || (claim.landing ?? claim.id) !== claim.id) continue;
+    const work = rememberWork(draft, claim, [found], claim.id);
+    if (work && offered && !work.pushed && !work.offeredAt)
+      draft.put(WORK, { ...work, offeredAt: timestamp(draft.now) });
   }
   return {};
 }
