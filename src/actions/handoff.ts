@@ -2,6 +2,7 @@ import { ClaimError } from "../errors.js";
 import { isSame, readName } from "../rules/kinship.js";
 import { change, readNote } from "./change.js";
 import { unknownAgentNotices } from "./known-agents.js";
+import { unlandedWork } from "./landing/unlanded.js";
 import type { ClaimsResult, Refusal } from "./results.js";
 import { readPatterns } from "./typed-paths.js";
 import { actorOf, type Workspace } from "./workspace.js";
@@ -31,11 +32,11 @@ export async function handoff(
   if (isSame(to, workspace.me.id))
     throw new ClaimError("bad-usage", "--to names yourself", "name the agent who takes over");
   const note = readNote(options.note);
-  const result = await change(
-    workspace,
-    { kind: "handoff", by: await actorOf(workspace), patterns, to, note },
-    { notices },
-  );
+  const [by, found] = await Promise.all([
+    actorOf(workspace),
+    unlandedWork(workspace, patterns).catch(() => []),
+  ]);
+  const result = await change(workspace, { kind: "handoff", by, patterns, to, note, found }, { notices });
   return result.ok
     ? { ...result, notices: [...result.notices, ...(await unknownAgentNotices(workspace.repo, to))] }
     : result;

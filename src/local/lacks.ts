@@ -73,13 +73,13 @@ export function storedLacks(
 /** The lacks that the agent has not been told of. From now on it has. */
 export function takeNews(location: Location, agent: string, lacks: readonly Lack[]): Lack[] {
   if (lacks.length === 0) return [];
-  const file = statePath(location, "told", `${crc32(fold(agent))}.json`);
+  const file = statePath(location, "lacks-told", `${crc32(fold(agent))}.json`);
   const told = new Set(readJson<string[]>(file));
   const keysOf = ({ path, marks }: Lack): string[] =>
     marks.map((mark) => `${crc32(path)} ${mark.slice(-12)}`);
   const news = lacks.filter((lack) => !keysOf(lack).some((key) => told.has(key)));
   if (news.length === 0) return [];
-  removeOlder(statePath(location, "told"), 14 * DAY);
+  removeOlder(statePath(location, "lacks-told"), 14 * DAY);
   writeJson(file, [...told, ...news.flatMap(keysOf)].slice(-KEPT_MARKS));
   return news;
 }

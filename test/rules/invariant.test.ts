@@ -35,6 +35,11 @@ const PATHS = [
   "z.ts",
 ];
 const MINUTE = 60_000;
+const UNLANDED = {
+  branch: null,
+  commit: "c",
+  files: PATHS.slice(0, 5).map((path) => ({ path, effect: "1" })),
+};
 
 const pattern = fc.constantFrom(...PATTERNS);
 const patterns = fc.uniqueArray(pattern, { maxLength: 2 });
@@ -63,6 +68,7 @@ const turn = fc.constantFrom("t1", "t2", "t3");
 const request = fc.oneof(
   { arbitrary: adding, weight: 4 },
   kind("release", { patterns, force: fc.boolean() }),
+  kind("release-when-landed", { patterns, found: fc.constant([UNLANDED]), uncommitted: fc.constant([]) }),
   kind("renew", { patterns }),
   kind("touch", {}),
   kind("join", { scopes, turn, run: fc.boolean(), wait: fc.constant(MINUTE) }),

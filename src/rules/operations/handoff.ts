@@ -10,6 +10,8 @@ import { tell } from "../notice.js";
 import type { Actor, Outcome } from "../operation.js";
 import { ownWithin } from "../own-within.js";
 import { type Draft, timestamp } from "../state.js";
+import { rememberWork, type Unlanded } from "../work.js";
+import { foundFor } from "./release.js";
 
 export interface Handoff {
   readonly kind: "handoff";
@@ -17,10 +19,11 @@ export interface Handoff {
   readonly patterns: readonly string[];
   readonly to: string;
   readonly note: string;
+  readonly found?: readonly Unlanded[] | undefined;
 }
 
 /** Moves the actor's claims, or parts of them, to another agent. The paths are never free in between. */
-export function handoff(draft: Draft, { by, patterns, to, note }: Handoff): Outcome {
+export function handoff(draft: Draft, { by, patterns, to, note, found = [] }: Handoff): Outcome {
   const { own, refusal } = ownWithin(draft, by, patterns);
   if (refusal) return refusal;
   const parts = own.flatMap((meeting) =>
@@ -52,6 +55,8 @@ export function handoff(draft: Draft, { by, patterns, to, note }: Handoff): Outc
       ...times,
     });
   });
+  for (const { from, ...scope } of parts)
+    rememberWork(draft, { ...from, ...scope }, foundFor(from, by, found));
   const moved = claims.map((claim) => claim.pattern);
   tell(draft, { to, from: by.id, code: "handed-over", patterns: moved, note });
   draft.log({ agent: by.id, action: "handed-over", patterns: moved, note, other: to });
