@@ -9,6 +9,7 @@ import { spanOf } from "../text.js";
 import { consult } from "./consult.js";
 import { takeNotices } from "./inbox.js";
 import type { ClaimsResult, Notice, Refusal } from "./results.js";
+import { pastStalled } from "./turns/stalled.js";
 import { queueRefusal } from "./turns/wording.js";
 import { claimOf, refusalOf } from "./verdict.js";
 import type { Workspace } from "./workspace.js";
@@ -25,7 +26,14 @@ export async function change(
   request: Request,
   options?: ChangeOptions,
 ): Promise<ClaimsResult | Refusal> {
-  return resultOf(workspace, await submit(workspace.repo, request), options);
+  const { repo } = workspace;
+  const ask = (): Promise<Outcome> => submit(repo, request);
+  const outcome = await ask();
+  return resultOf(
+    workspace,
+    "by" in request ? await pastStalled(repo, request.by, outcome, ask) : outcome,
+    options,
+  );
 }
 
 export async function resultOf(

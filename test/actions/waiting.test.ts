@@ -58,9 +58,14 @@ test("an agent that only retries plain add gets past killed waiters, and a live 
   await sam.claim("add", "a.ts");
   const wide = await waiter(jc, "a.ts", "b.ts");
 
+  wide.done.child.kill("SIGSTOP");
   expect(await lee.json("add", "b.ts")).toMatchObject({ reason: "queued", conflicts: [{ path: "b.ts" }] });
+  const unanswered = me.read(".git/claim/snapshot");
+  wide.done.child.kill("SIGCONT");
   await until(async () => /"beat":2/.test(await me.sh(`git grep -h beat ${LEDGER} -- turns`)));
   await wide.end("SIGKILL");
+  // As if it was killed between moving the ref and storing the snapshot.
+  me.write({ ".git/claim/snapshot": unanswered });
   expect(await lee.later(2).claim("add", "b.ts"), "it had answered").toExit(2, "jc is ahead in the queue");
   expect(await lee.later(4).claim("add", "b.ts")).toSucceed();
 

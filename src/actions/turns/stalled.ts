@@ -5,6 +5,24 @@ import type { Actor, Outcome } from "../../rules/operation.js";
 import { isDue } from "../../rules/queue.js";
 import type { Draft } from "../../rules/state.js";
 import { TURNS } from "../../rules/turn.js";
+import { knownLedger } from "./watch.js";
+
+/** Asks again for as long as stalled turns could be cleared out of the way. */
+export async function pastStalled(
+  repo: Repository,
+  by: Actor,
+  first: Outcome,
+  askAgain: () => Promise<Outcome>,
+): Promise<Outcome> {
+  let outcome = first;
+  while (isBlocked(outcome) && (await clearStalled(repo, by, await knownLedger(repo), outcome)))
+    outcome = await askAgain();
+  return outcome;
+}
+
+export function isBlocked({ refused }: Outcome): boolean {
+  return refused === "held" || refused === "queued";
+}
 
 /**
  * After a refusal: drops the turns that this clone has watched stall, and asks the waiters who alone stand
@@ -33,5 +51,6 @@ export async function clearStalled(
   if (drop.length + doubt.length === 0) return false;
   await submit(repo, { kind: "prod", by, drop, doubt });
   for (const turn of silent) if (doubt.includes(turn.id)) hasStalled(repo, { ...turn, beat: turn.beat + 1 });
-  return drop.length > 0;
+  const after = await knownLedger(repo);
+  return drop.some(({ id }) => !after.get(TURNS, id));
 }

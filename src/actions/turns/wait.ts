@@ -20,7 +20,7 @@ import { clearLanded, settleLanded } from "../landing/settle.js";
 import type { Notice } from "../results.js";
 import type { Workspace } from "../workspace.js";
 import { enclosingRuns } from "./nesting.js";
-import { clearStalled } from "./stalled.js";
+import { clearStalled, isBlocked, pastStalled } from "./stalled.js";
 import { awaitNews, knownLedger, snapshotMark } from "./watch.js";
 import { placeNotice, REMOTE_DOWN } from "./wording.js";
 
@@ -56,8 +56,7 @@ export async function inTurn(
   let outcome = await send(bid);
   // The refusal may be the first that this clone hears of a claim whose work it has long had.
   if (await clearLanded(repo, outcome)) outcome = await send(bid);
-  while (isBlocked(outcome) && (await clearStalled(repo, bid.by, await knownLedger(repo), outcome)))
-    outcome = await send(bid);
+  outcome = await pastStalled(repo, bid.by, outcome, () => send(bid));
   if (!isBlocked(outcome) || wait === 0) return outcome;
 
   const turn = bid.turn ?? randomId(12);
@@ -112,7 +111,7 @@ async function queue(
     said = notice?.message ?? said;
   };
   const step = async (): Promise<Outcome> => {
-    const ledger = await knownLedger(repo);
+    const ledger = await knownLedger(repo, { quick: true });
     const tried = rehearse(repo, ledger, bid);
     if (!isBlocked(tried) || (await clearLanded(repo, tried, { fetchTrunk: true }))) return send(bid);
     const mine = ledger.get(TURNS, bid.turn);
@@ -160,8 +159,4 @@ export function rehearse(repo: Repository, ledger: Draft, bid: Request): Outcome
   const checkouts = removedCheckouts(repo, ledger.all(CLAIMS));
   const { state } = apply(ledger.state, { kind: "sweep", checkouts, ...operation }, ledger.now);
   return apply(state, { ...bid, ...operation }, ledger.now).outcome;
-}
-
-function isBlocked({ refused }: Outcome): boolean {
-  return refused === "held" || refused === "queued";
 }

@@ -12,9 +12,12 @@ import type { Workspace } from "../workspace.js";
 const GLANCE = 50;
 const LONGEST_FETCH = 10 * SECOND;
 
-/** The last known ledger, to try operations on. */
-export async function knownLedger(repo: Repository): Promise<Draft> {
-  return draftOf(Snapshot.load(repo) ?? (await consult(repo, { fetch: false })).snapshot);
+/**
+ * The last known ledger, to try operations on.
+ * `quick` trusts the snapshot, which lags behind the ref when its writer was killed.
+ */
+export async function knownLedger(repo: Repository, { quick = false } = {}): Promise<Draft> {
+  return draftOf((quick && Snapshot.load(repo)) || (await consult(repo, { fetch: false })).snapshot);
 }
 
 export function draftOf(snapshot: Snapshot): Draft {
