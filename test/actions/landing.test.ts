@@ -30,7 +30,11 @@ test("a claim ends after each of merge, squash and rebase onto a changed trunk, 
     "squash/** landing",
   ]);
   expect(await trunkGets("git merge -q origin/merge")).toEqual(["rebase/** landing", "squash/** landing"]);
-  expect(await trunkGets("git cherry-pick origin/rebase")).toEqual(["squash/** landing"]);
+
+  const fetched = await kim.sh("git rev-parse origin/main");
+  await jc.sh("git cherry-pick origin/rebase && git push -q origin main");
+  expect(await kim.claim("add", "rebase/", "--wait", "1m")).toExit(0, "rebase/a.txt on the trunk");
+  expect(await kim.sh("git rev-parse origin/main")).toBe(fetched);
 
   const claude = claudeIn(kim, "s1");
   expect((await claude.mayWrite("squash/a.txt")).denial).toContain("waiting to land");
@@ -39,14 +43,16 @@ test("a claim ends after each of merge, squash and rebase onto a changed trunk, 
   expect((await claude.mayWrite("squash/a.txt")).denial).toBeUndefined();
   expect((await kim.git("cat-file", "-e", await sam.sh("git rev-parse squash"))).code).not.toBe(0);
   expect(await kim.claim("add", "squash/a.txt")).toSucceed();
-  expect(await remote.sh(`git ls-tree -r --name-only ${LEDGER} claims | wc -l`)).toBe("1");
+  expect(await remote.sh(`git ls-tree -r --name-only ${LEDGER} claims | wc -l`)).toBe("2");
 });
 
 test("work that was edited as it landed ends its claim once the branch is gone, even for thousands of files", async () => {
   const { sam, jc, remote } = await team({ "src/a.txt": TEXT });
   await sam.sh("git switch -qc big && git claim add src");
   sam.write(
-    Object.fromEntries(Array.from({ length: 3000 }, (_, n) => [`src/generated/file-${n}.txt`, "x\n"])),
+    Object.fromEntries(
+      Array.from({ length: 2000 }, (_, n) => [`src/generated/a-file-with-a-long-name-${n}.txt`, "x\n"]),
+    ),
   );
   expect(await sam.claim("release", "--when-landed")).toExit(1, "uncommitted changes in src/generated/");
   await sam.sh(
