@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
+import { installPacked, npm } from "../install-packed.js";
 import { DRIVERS } from "./drivers.js";
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(DRIVERS);
@@ -16,11 +17,7 @@ if (spawnSync("unshare", [...isolation, "true"], { stdio: "inherit" }).status !=
 }
 
 const stage = realpathSync(mkdtempSync(join(tmpdir(), "git-claim-clients-")));
-const bin = join(stage, "prefix/bin");
-const tarball = npm(join(import.meta.dirname, "../.."), "pack", "--pack-destination", stage)
-  .split("\n")
-  .at(-1);
-npm(stage, "install", "--global", "--prefix", join(stage, "prefix"), `./${tarball}`);
+const bin = installPacked(stage);
 symlinkSync(process.execPath, join(bin, "node"));
 symlinkSync(execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim(), join(bin, "git"));
 for (const name of names) symlinkSync(installed(DRIVERS[name]), join(bin, name));
@@ -41,15 +38,6 @@ function installed({ release, program }) {
     npm(folder, "install", "--ignore-scripts", "--prefix", ".", release);
   }
   return realpathSync(join(folder, "node_modules", program));
-}
-
-function npm(cwd, ...args) {
-  const quietly = ["--no-audit", "--no-fund", "--loglevel=error"];
-  return execFileSync("npm", [...args, ...quietly], {
-    cwd,
-    encoding: "utf8",
-    stdio: ["ignore", "pipe", 2],
-  }).trim();
 }
 
 function stop(reason) {

@@ -7,7 +7,7 @@ const GIT_COMPLETION = "/usr/share/bash-completion/completions/git";
 const located = (shell) => spawnSync("sh", ["-c", `command -v ${shell}`], { encoding: "utf8" }).stdout.trim();
 
 const OFFERS = {
-  "git claim re": ["release", "renew"],
+  "git claim re": ["recover", "release", "renew"],
   "git claim --as sam --json ch": ["check"],
   "git claim add src --ex": ["--except"],
   "git claim list --m": ["--mine"],

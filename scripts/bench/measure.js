@@ -1,0 +1,54 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { env, stage } from "./stage.js";
+
+const WARM_UPS = 2;
+
+export const NODE = { argv: ["node", "-e", "0"] };
+
+/**
+ * Runs each job once a round, so that all meet the same conditions, and gives their median times in ms.
+ * A job is `{ argv, cwd, input, prepare, expect }`, or a function of the round that gives one.
+ */
+export function medians(rounds, jobs) {
+  const samples = Object.keys(jobs).map(() => []);
+  for (let round = 0; round < rounds + WARM_UPS; round++) {
+    for (const [at, job] of Object.values(jobs).entries()) {
+      const took = timed(typeof job === "function" ? job(round) : job);
+      if (round >= WARM_UPS) samples[at].push(took);
+    }
+  }
+  const middle = (list) => list.sort((a, b) => a - b)[list.length >> 1];
+  return Object.fromEntries(Object.keys(jobs).map((name, at) => [name, middle(samples[at])]));
+}
+
+/** A job that fails, or says something unexpected, has not done the work that is being timed. */
+export function timed({ argv: [program, ...args], cwd = stage, input, prepare, expect = /^$/, variables }) {
+  prepare?.();
+  const start = performance.now();
+  const run = spawnSync(program, args, { cwd, env: { ...env, ...variables }, input, encoding: "utf8" });
+  const took = performance.now() - start;
+  const output = run.stdout + run.stderr;
+  if (run.status === 0 && expect.test(output)) return took;
+  throw new Error(`${program} ${args.slice(0, 4).join(" ")} exited ${run.status}: ${output}`);
+}
+
+/** The peak resident size of a Node job, in MB. */
+export function peakMemory(job) {
+  const [spy, report] = [join(stage, "memory.cjs"), join(stage, "memory")];
+  // Not getrusage, whose peak starts from that of the process that forked this one.
+  const write = `fs.writeFileSync(${JSON.stringify(report)}, fs.readFileSync("/proc/self/status"))`;
+  writeFileSync(spy, `const fs = require("fs"); process.on("exit", () => ${write});`);
+  timed({ ...job, variables: { NODE_OPTIONS: `--require ${spy}` } });
+  return (Number(/VmHWM:\s*(\d+)/.exec(readFileSync(report, "utf8"))[1]) * 1024) / 1e6;
+}
+
+export const ms = (time) => `${time.toFixed(time < 100 ? 1 : 0)} ms`;
+export const inN = (time, node) => `${(time / node).toFixed(2)} N`;
+
+export function report(work, measured, target, met) {
+  console.log(
+    `| ${work} | ${measured} | ${target} | ${met === undefined ? "" : met ? "met" : "**missed**"} |`,
+  );
+}

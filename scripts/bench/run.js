@@ -1,0 +1,20 @@
+// `npm run bench [PART...]`: whole processes from the installed package, on Linux. Prints a Markdown table.
+import { cpus, totalmem } from "node:os";
+import { guards } from "./guards.js";
+import { large } from "./large.js";
+import { sh, stage } from "./stage.js";
+import { add, contention } from "./writes.js";
+
+const PARTS = { guards, add, contention, large };
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+if (names.some((name) => !Object.hasOwn(PARTS, name))) {
+  console.error(`the parts are ${Object.keys(PARTS).join(", ")}`);
+  process.exit(1);
+}
+
+const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
+console.log(
+  `${cpus().length} cores of ${cpus()[0].model}, ${memory}, Node ${process.version}, ${sh(stage, "git version")}\n`,
+);
+console.log("| Work | Measured | Target | |\n|---|---|---|---|");
+for (const name of names) await PARTS[name]();
