@@ -1,46 +1,73 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { build, transform } from "esbuild";
+import { build } from "esbuild";
+
+/**
+ * What the edit guard does not need is built into files of its own. Each is whole, with its own copy of the
+ * code that they share, because many small files would cost a hook more than its work does.
+ */
+const APART = [
+  { name: "execa", imported: /^execa$/, entry: "execa" },
+  { name: "isomorphic-git", imported: /^isomorphic-git$/, entry: "isomorphic-git" },
+  { name: "yargs", imported: /^yargs$/, entry: "./scripts/build/yargs.cjs" },
+  { name: "unbash", imported: /^unbash$/, entry: "unbash" },
+  { name: "cli", imported: /\/cli\/main\.js$/, entry: "./src/cli/main.ts" },
+  { name: "git-hooks", imported: /^\.\/git-hooks\.js$/, entry: "./src/hook/git-hooks.ts", from: "main.ts" },
+  { name: "sync", imported: /\/background-sync\.js$/, entry: "./src/hook/background-sync.ts" },
+  { name: "slow-path", imported: /\/slow-path\.js$/, entry: "./src/actions/slow-path.ts" },
+  { name: "mcp", imported: /\/mcp\/server\.js$/, entry: "./src/mcp/server.ts" },
+];
+
+const keepApart = {
+  name: "keep-apart",
+  setup(esbuild) {
+    for (const { name, imported, from = ".ts" } of APART) {
+      esbuild.onResolve({ filter: imported }, ({ importer }) =>
+        importer.endsWith(from) ? { path: `./${name}.cjs`, external: true } : undefined,
+      );
+    }
+  },
+};
 
 /** Replaces `outdir` with the program and the library. Gives the source files that they contain. */
 export async function bundle({ root, outdir, version }) {
-  // Only ES modules can be split, so that a command loads just what it uses, and only CommonJS starts
-  // fast enough for the edit guard. So the chunks are split as the one and then rewritten as the other.
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
-    entryPoints: { start: "src/bin.ts", index: "src/index.ts" },
+    entryPoints: {
+      start: "./src/bin.ts",
+      index: "./src/index.ts",
+      ...Object.fromEntries(APART.map(({ name, entry }) => [name, entry])),
+    },
+    plugins: [keepApart],
+    alias: { pako: "./scripts/build/pako.cjs" },
     outdir,
     outExtension: { ".js": ".cjs" },
-    chunkNames: "[name]-[hash]",
     bundle: true,
-    splitting: true,
-    format: "esm",
+    // CommonJS starts much faster than ES modules do.
+    format: "cjs",
     platform: "node",
     target: "node20.19",
+    supported: { "dynamic-import": false },
     mainFields: ["module", "main"],
-    // Given CompressionStream, isomorphic-git loads Node's whole HTTP client to deflate a few bytes.
-    define: { VERSION: JSON.stringify(version), CompressionStream: "undefined" },
+    minifySyntax: true,
+    minifyWhitespace: true,
+    banner: {
+      js: '"use strict";const __meta={get url(){return require("node:url").pathToFileURL(__filename).href}};',
+    },
+    define: {
+      VERSION: JSON.stringify(version),
+      "import.meta.url": "__meta.url",
+      "import.meta.dirname": "__dirname",
+      // Given CompressionStream, isomorphic-git loads Node's whole HTTP client to deflate a few bytes.
+      CompressionStream: "undefined",
+    },
     metafile: true,
     write: false,
   });
 
   rmSync(outdir, { recursive: true, force: true });
   mkdirSync(outdir, { recursive: true });
-  for (const { path, text } of outputFiles) {
-    const usesMeta = text.includes("import.meta.url");
-    const { code } = await transform(text, {
-      format: "cjs",
-      platform: "node",
-      minifyWhitespace: !path.endsWith("index.cjs"),
-      minifySyntax: true,
-      supported: { "dynamic-import": false },
-      define: { "import.meta.url": "__url", "import.meta.dirname": "__dirname" },
-      banner: usesMeta
-        ? '"use strict";const __url = require("node:url").pathToFileURL(__filename).href;'
-        : "",
-    });
-    writeFileSync(path, code);
-  }
+  for (const { path, contents } of outputFiles) writeFileSync(path, contents);
   writeFileSync(join(outdir, "bin.cjs"), readFileSync(join(import.meta.dirname, "launcher.cjs")), {
     mode: 0o755,
   });

@@ -1,12 +1,14 @@
 #!/usr/bin/env node
-// The binary. It runs the chunks beside it as `require` would, but keeps their compiled code in the
+// The binary. It runs the files beside it as `require` would, but keeps their compiled code in the
 // package, because compiling costs a hook more than its work does and Node 20 has no compile cache.
 const fs = require("node:fs");
 const { Script } = require("node:vm");
 
 const cache = `${__dirname}/compiled/${process.version}-${process.arch}`;
+// A cache holds only the functions that have run, so now and then it takes in those that have run since.
+const toppingUp = Math.random() < 1 / 16;
 const modules = new Map();
-const uncached = new Map();
+const unsaved = [];
 
 function load(name) {
   if (!name.startsWith("./")) return require(name);
@@ -16,7 +18,8 @@ function load(name) {
   const cachedData = fs.existsSync(stored) ? fs.readFileSync(stored) : undefined;
   const source = `(function(module,exports,require,__filename,__dirname){${fs.readFileSync(filename, "utf8")}\n})`;
   const script = new Script(source, { filename, cachedData });
-  if (script.cachedDataRejected !== false) uncached.set(stored, script);
+  const kept = script.cachedDataRejected === false ? cachedData.length : 0;
+  if (kept === 0 || toppingUp) unsaved.push({ stored, script, kept });
   const module = { exports: {} };
   modules.set(name, module);
   script.runInThisContext()(module, module.exports, load, filename, __dirname);
@@ -26,9 +29,11 @@ function load(name) {
 // At the end, so that the functions which ran are compiled too.
 process.on("exit", () => {
   try {
-    for (const [stored, script] of uncached) {
+    for (const { stored, script, kept } of unsaved) {
       fs.mkdirSync(`${__dirname}/compiled`, { recursive: true });
-      fs.writeFileSync(`${stored}.${process.pid}`, script.createCachedData());
+      const compiled = script.createCachedData();
+      if (compiled.length <= kept) continue;
+      fs.writeFileSync(`${stored}.${process.pid}`, compiled);
       fs.renameSync(`${stored}.${process.pid}`, stored);
     }
   } catch {

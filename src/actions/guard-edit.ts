@@ -34,7 +34,10 @@ export async function guardEdit(visit: Visit): Promise<{ result: Clearance | Ref
   const reading = { ...glanced, snapshot: await apartFromLanded(visit, glanced.snapshot) };
   const { snapshot } = reading;
   const { conflicts: held, breaches, own } = judge(location, me, snapshot, paths);
-  const obstacles = apartFromIgnored(location, env, [...held, ...breaches]);
+  // Commands write logs and build output wherever they run. An edit tool's file is meant, which spares asking git.
+  const obstacles = visit.command
+    ? apartFromIgnored(location, env, [...held, ...breaches])
+    : [...held, ...apartFromIgnored(location, env, breaches)];
   const { conflicts, notices } = await apartFromMerging(visit, obstacles);
   const destroyed = workOfOthers(visit, snapshot);
   const hints =
@@ -64,11 +67,7 @@ async function apartFromLanded({ location, me, env, paths }: Visit, snapshot: Sn
   const isInTheWay = (claim: ClaimRecord): boolean =>
     claim.landing !== undefined && isLive(claim, Date.now()) && !admits(claim.owner, me);
   if (!paths.some((path) => claimsOver(snapshot, path).some(isInTheWay))) return snapshot;
-  const [{ openRepository }, { withoutLanded }] = await Promise.all([
-    import("../git/repository.js"),
-    import("./landing/settle.js"),
-  ]);
-  return withoutLanded(await openRepository({ root: location.root, env }), snapshot, {});
+  return (await import("./slow-path.js")).dropLanded(location, env, snapshot);
 }
 
 /** A path that a merge or rebase left in conflict may be edited, whoever holds it. */

@@ -8,7 +8,7 @@ import { shellWord, shown } from "../text.js";
 
 const HINTED_PATHS = 10;
 
-// A commit asks about each of its paths, and finding the policies searches the whole snapshot.
+// A commit asks about each of its paths, and would parse the policies for each.
 const found = new WeakMap<Snapshot, PolicyRecord[]>();
 
 export function policiesIn(snapshot: Snapshot): PolicyRecord[] {

@@ -6,25 +6,29 @@ import type { LedgerRecord, Table } from "../rules/state.js";
 import { type Ledger, type Meta, recordPath } from "./ledger.js";
 
 /** Raised when a release changes what a snapshot holds, so that older ones are made again. */
-const LAYOUT = 6;
+const LAYOUT = 7;
 const SEAL_BYTES = 9;
-/** Searching the bytes is faster than indexing them, up to about this many searches. */
-const SEARCHES = 40;
+const [TAB, NEWLINE] = [9, 10];
+
+/** The line that a record was read from, which the next snapshot can use as it is. */
+const lineOf = new WeakMap<LedgerRecord, string>();
 
 interface Header {
   readonly layout: number;
   readonly commit?: string | undefined;
   readonly meta: Meta;
   readonly unreadable: readonly string[];
+  /** By folder, the fields that any record has. */
+  readonly fields: Readonly<Record<string, readonly string[]>>;
 }
 
 /**
  * The checked records of one ledger commit. After a header, each line is `folder key`, the blob's id and
- * the record, between tabs, so that a guard parses only the few records that it needs.
+ * the record, between tabs. The lines are sorted, so that a guard reads only the few that it needs.
  */
 export class Snapshot {
-  private searches = 0;
-  private index: Map<string, string[]> | undefined;
+  /** The lines that were found under each start, since a commit asks about the same folders again and again. */
+  private readonly found = new Map<string, string[]>();
 
   private constructor(
     readonly bytes: Buffer,
@@ -36,14 +40,19 @@ export class Snapshot {
     { commit, meta, entries, state, unreadable }: Ledger,
     tables: readonly Table<LedgerRecord>[],
   ): Snapshot {
-    const header = { layout: LAYOUT, commit, meta, unreadable };
+    const fields = Object.fromEntries(
+      [...state].map(([folder, records]) => [folder, fieldsIn(records.values())]),
+    );
+    const header = { layout: LAYOUT, commit, meta, unreadable, fields };
     const lines = tables.flatMap((table) =>
       [...(state.get(table.folder)?.values() ?? [])].map((record) => {
-        const blob = entries.get(recordPath(table.folder, record.id))?.oid;
-        return `\n${label(table, table.key(record))}\t${blob}\t${JSON.stringify(record)}`;
+        const blob = (): string | undefined => entries.get(recordPath(table.folder, record.id))?.oid;
+        return (
+          lineOf.get(record) ?? `${label(table, table.key(record))}\t${blob()}\t${JSON.stringify(record)}`
+        );
       }),
     );
-    const body = Buffer.from(`${JSON.stringify(header)}${lines.join("")}\n`);
+    const body = Buffer.from([JSON.stringify(header), ...lines.sort(), ""].join("\n"));
     return new Snapshot(Buffer.concat([body, Buffer.from(sealOf(body))]), header);
   }
 
@@ -73,18 +82,9 @@ export class Snapshot {
 
   /** The records that a table files under a key. */
   find<T extends LedgerRecord>(table: Table<T>, key: string): T[] {
-    const wanted = label(table, key);
-    if (this.searches++ < SEARCHES)
-      return this.search(`${wanted}\t`)
-        .map(recordOn<T>)
-        .filter(this.isShown);
-    this.index ??= this.indexed();
-    return (
-      this.index
-        .get(wanted)
-        ?.map(recordOn<T>)
-        .filter(this.isShown) ?? []
-    );
+    return this.search(`${label(table, key)}\t`)
+      .map(recordOn<T>)
+      .filter(this.isShown);
   }
 
   all<T extends LedgerRecord>(table: Table<T>): T[] {
@@ -95,7 +95,9 @@ export class Snapshot {
 
   /** The records that have a rare field. Parses nothing when none does. */
   having<T extends LedgerRecord>(table: Table<T>, field: keyof T & string): T[] {
-    return this.bytes.includes(`"${field}":`) ? this.all(table).filter((record) => record[field]) : [];
+    return this.header.fields[table.folder]?.includes(field)
+      ? this.all(table).filter((record) => record[field])
+      : [];
   }
 
   /** The same ledger to readers, but for records whose removal is on its way. */
@@ -106,28 +108,37 @@ export class Snapshot {
   /** Every record, under its folder and its blob's id. */
   byBlob(): Map<string, LedgerRecord> {
     return new Map(
-      this.lines().map((line) => [`${line.split(" ", 1)[0]} ${line.split("\t", 2)[1]}`, recordOn(line)]),
+      this.lines().map((line) => {
+        const record = recordOn(line);
+        lineOf.set(record, line);
+        return [`${line.split(" ", 1)[0]} ${line.split("\t", 2)[1]}`, record];
+      }),
     );
   }
 
+  /** The lines that begin with `start`, by halving. */
   private search(start: string): string[] {
-    const needle = Buffer.from(`\n${start}`);
-    const found: string[] = [];
-    for (let at = this.bytes.indexOf(needle); at >= 0; ) {
-      const end = this.bytes.indexOf(10, at + 1);
-      found.push(this.bytes.toString("utf8", at + 1, end));
-      at = this.bytes.indexOf(needle, end);
+    const known = this.found.get(start);
+    if (known) return known;
+    const { bytes } = this;
+    const end = bytes.length - SEAL_BYTES;
+    let [low, high] = [bytes.indexOf(NEWLINE) + 1, end];
+    while (low < high) {
+      const line = bytes.lastIndexOf(NEWLINE, ((low + high) >> 1) - 1) + 1;
+      if (bytes.toString("utf8", line, bytes.indexOf(TAB, line) + 1) < start)
+        low = bytes.indexOf(NEWLINE, line) + 1;
+      else high = line;
     }
-    return found;
-  }
-
-  private indexed(): Map<string, string[]> {
-    const index = new Map<string, string[]>();
-    for (const line of this.lines()) {
-      const key = line.slice(0, line.indexOf("\t"));
-      if (!index.get(key)?.push(line)) index.set(key, [line]);
+    const lines: string[] = [];
+    while (low < end) {
+      const next = bytes.indexOf(NEWLINE, low) + 1;
+      const line = bytes.toString("utf8", low, next - 1);
+      if (!line.startsWith(start)) break;
+      lines.push(line);
+      low = next;
     }
-    return index;
+    this.found.set(start, lines);
+    return lines;
   }
 
   private lines(): string[] {
@@ -137,6 +148,13 @@ export class Snapshot {
 
 export function snapshotFile(location: Location): string {
   return statePath(location, "snapshot");
+}
+
+function fieldsIn(records: Iterable<LedgerRecord>): string[] {
+  const fields = new Set<string>();
+  for (const record of records)
+    for (const field in record) if (record[field as keyof LedgerRecord]) fields.add(field);
+  return [...fields];
 }
 
 function sealOf(body: Buffer): string {

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { isatty } from "node:tty";
 import type { Environment } from "../git/run.js";
 
-/** The binary. Every chunk of the build lies beside it. */
+/** The binary. Every file of the build lies beside it. */
 export const PROGRAM = join(import.meta.dirname, "bin.cjs");
 
 /** What git sets for a hook, and would tie the new process to a commit that is long over. */

@@ -1,4 +1,7 @@
-/** Random hexadecimal digits. The global is used because it loads only when called. */
+/**
+ * Random hexadecimal digits. Ids have to differ, not to be secret: Node seeds Math.random from the system for
+ * each process, and loading its crypto would take a fifth of the edit guard's time.
+ */
 export function randomId(digits: number): string {
-  return Buffer.from(crypto.getRandomValues(new Uint8Array(digits / 2))).toString("hex");
+  return Array.from({ length: digits }, () => Math.floor(Math.random() * 16).toString(16)).join("");
 }

@@ -20,9 +20,7 @@ export async function heedingBase(
   if (policy === "off") return clearance;
   let stored = storedLacks(location, paths);
   if (stored.stamp && stored.stamp.fetch !== fetchStamp(location)) {
-    const { openRepository } = await import("../../git/repository.js");
-    const { listLacksInHook } = await import("./list-lacks.js");
-    await listLacksInHook(await openRepository({ root: location.root, env }), snapshot);
+    await (await import("../slow-path.js")).relistLacks(location, env, snapshot);
     stored = storedLacks(location, paths);
   }
   const lacks = ofOthers(stored.lacks, me);
