@@ -1,7 +1,8 @@
-import { rmSync, statSync } from "node:fs";
+import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../text.js";
+import { branchAtAGlance } from "./head.js";
 import type { Repository } from "./repository.js";
 import { succeeded, tryGit } from "./run.js";
 import { LEDGER_REF } from "./settings.js";
@@ -12,12 +13,16 @@ const PATIENCE = 40;
 
 /** The object that a revision names, if any. */
 export async function resolveRevision(repo: Repository, revision: string): Promise<string | undefined> {
+  const loose = revision === LEDGER_REF ? looseRef(repo, revision) : undefined;
+  if (loose) return loose;
   const result = await tryGit(repo, ["rev-parse", "--quiet", "--verify", "--end-of-options", revision]);
   return result.ok ? result.stdout.trim() : undefined;
 }
 
 /** The short name of the checked-out branch, or null on a detached HEAD. */
 export async function currentBranch(repo: Repository): Promise<string | null> {
+  const evident = branchAtAGlance(repo);
+  if (evident) return evident;
   const result = await tryGit(repo, ["symbolic-ref", "--quiet", "HEAD"]);
   return result.ok ? result.stdout.trim().replace(/^refs\/heads\//, "") : null;
 }
@@ -47,5 +52,14 @@ export async function swapLedger(
     if (lock && Math.abs(Date.now() - lock.mtimeMs) > ABANDONED)
       rmSync(ledgerLockFile(repo), { force: true });
     else await sleep(50);
+  }
+}
+
+/** A ref that moves all the time has a file of its own, and a write reads the ledger's three times. */
+function looseRef({ commonDir }: Repository, ref: string): string | undefined {
+  try {
+    return /^[0-9a-f]{40,64}$/m.exec(readFileSync(join(commonDir, ref), "utf8"))?.[0];
+  } catch {
+    return undefined;
   }
 }

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { HOUR, spanOf } from "../text.js";
 import type { Repository } from "./repository.js";
 import { complaintOf, type Environment, type GitResult, git, tryGit } from "./run.js";
@@ -29,7 +28,7 @@ export async function withFetched<T>(
   { known, timeout }: { known: string | undefined; timeout: number },
   use: (commit: string | undefined) => Promise<T>,
 ): Promise<{ readonly ok: true; readonly value: T } | Failure> {
-  const temporary = `${INCOMING}${Date.now()}-${randomUUID()}`;
+  const temporary = `${INCOMING}${Date.now()}-${process.pid}-${Math.random().toString(36).slice(2)}`;
   const args = [
     "fetch",
     ...FETCH.split(" "),
