@@ -9,7 +9,7 @@ export const NODE = { argv: ["node", "-e", "0"] };
 
 /**
  * Runs each job once a round, so that all meet the same conditions, and gives their median times in ms.
- * A job is `{ argv, cwd, input, prepare, expect }`, or a function of the round that gives one.
+ * A job is `{ argv, cwd, input, prepare, expect, status }`, or a function of the round that gives one.
  */
 export function medians(rounds, jobs) {
   const samples = Object.keys(jobs).map(() => []);
@@ -24,14 +24,22 @@ export function medians(rounds, jobs) {
 }
 
 /** A job that fails, or says something unexpected, has not done the work that is being timed. */
-export function timed({ argv: [program, ...args], cwd = stage, input, prepare, expect = /^$/, variables }) {
+export function timed({
+  argv: [program, ...args],
+  cwd = stage,
+  input,
+  prepare,
+  expect = /^$/,
+  status = 0,
+  variables,
+}) {
   prepare?.();
   const start = performance.now();
   const run = spawnSync(program, args, { cwd, env: { ...env, ...variables }, input, encoding: "utf8" });
   const took = performance.now() - start;
   const output = run.stdout + run.stderr;
-  if (run.status === 0 && expect.test(output)) return took;
-  throw new Error(`${program} ${args.slice(0, 4).join(" ")} exited ${run.status}: ${output}`);
+  if (run.status === status && expect.test(output)) return took;
+  throw new Error(`${program} ${args.join(" ").slice(0, 80)} exited ${run.status}: ${output}`);
 }
 
 /** The peak resident size of a Node job, in MB. */

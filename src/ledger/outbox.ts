@@ -71,7 +71,9 @@ export function tidyOutcomes(location: Location): void {
 }
 
 function store(location: Location, operation: Operation, topic: string): Queued {
-  const file = `${`${Date.now()}`.padStart(14, "0")}-${operation.id}-${topic}.json`;
+  // The second part keeps the order of operations that are queued within a millisecond.
+  const order = `${Date.now()}`.padStart(14, "0") + `${process.hrtime.bigint()}`.padStart(20, "0");
+  const file = `${order}-${operation.id}-${topic}.json`;
   writeJson(statePath(location, "outbox", file), operation);
   return { file, operation };
 }

@@ -1,0 +1,38 @@
+import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { expect, test } from "vitest";
+import { answerOf, recordRelease } from "./support/release-scene.js";
+import { solo } from "./support/team.js";
+
+const RELEASES = resolve("test/fixtures/releases");
+const read = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
+const { version } = read("package.json");
+
+// A release's fixture is written once, by `RECORD_RELEASE=1 npm test -- releases`, and never changed.
+if (process.env.RECORD_RELEASE && !existsSync(join(RELEASES, version)))
+  await recordRelease(join(RELEASES, version));
+
+/** Wording may change. */
+const lasting = (answer) =>
+  JSON.parse(
+    JSON.stringify(answer, (key, value) => (["message", "hint", "hints"].includes(key) ? undefined : value)),
+  );
+
+test("this release has left a fixture", () => {
+  expect(readdirSync(RELEASES)).toContain(version);
+});
+
+test.for(readdirSync(RELEASES))("the ledger and local state of release %s open whole", async (release) => {
+  const { now, answers } = read(RELEASES, release, "answers.json");
+  const me = (await solo()).clock(`${now}`);
+  await me.sh(
+    `git fetch -qu "${join(RELEASES, release, "repository.bundle")}" 'refs/*:refs/*'; git reset -q --hard`,
+  );
+  for (const [path, text] of Object.entries(read(RELEASES, release, "state.json"))) {
+    me.write({ [`.git/claim/${path}`]: text.replaceAll('"/repo', `"${me.dir}`) });
+    utimesSync(me.path(".git/claim", path), now / 1000, now / 1000);
+  }
+  for (const { question, answer } of answers) {
+    expect(await answerOf(me, question), question.join(" ")).toMatchObject(lasting(answer));
+  }
+});
