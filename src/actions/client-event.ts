@@ -1,5 +1,5 @@
 import type { Answer, ClientEvent } from "../clients/event.js";
-import { syncSoon } from "../ledger/background.js";
+import { syncNow, syncSoon } from "../ledger/background.js";
 import { Snapshot } from "../ledger/snapshot.js";
 import { tidyIntents } from "../local/intents.js";
 import { park, unpark } from "../local/parked.js";
@@ -86,8 +86,10 @@ const HANDLERS: Record<ClientEvent["kind"], (visit: Visit, event: ClientEvent) =
 
   async "session-end"({ location, me, env }) {
     if (me.session && !me.session.subagent) endSession(location, me.session);
-    const stopped = reportIdle(location, me, { deep: true });
-    if (retract(location, me, env, true).length > 0 || stopped) await syncSoon(location, env);
+    const retracted = retract(location, me, env, true);
+    // Someone waits for this word, and there may be no later hook to push it.
+    if (reportIdle(location, me, { deep: true })) await syncNow(location, env);
+    else if (retracted.length > 0) await syncSoon(location, env);
     return { notices: [] };
   },
 };

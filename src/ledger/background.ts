@@ -9,7 +9,11 @@ export async function syncSoon(location: Location, env: Environment): Promise<vo
   const started = statePath(location, "background", "started");
   if (ageOf(started) <= MINUTE || isRecent(readStatus(location)?.failure?.at, MINUTE)) return;
   removeOlder(statePath(location, "background"), MINUTE);
-  if (!createJson(started, {})) return;
+  if (createJson(started, {})) await syncNow(location, env);
+}
+
+/** Starts a detached `sync`, however recent the last one. */
+export async function syncNow(location: Location, env: Environment): Promise<void> {
   const { startDetached } = await import("../local/program.js");
   startDetached(["hook", "sync"], location.root, env);
 }

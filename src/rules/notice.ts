@@ -30,6 +30,10 @@ const WORDING: ReadonlyMap<string, (from: string, what: string) => string> = new
   ["task-idle", (from, id) => `${from} has gone idle with task ${id} in progress`],
   ["task-taken-over", (from, id) => `your lease on task ${id} had run out, and ${from} took it over`],
   [
+    "task-displaced",
+    (from, id) => `your lease on task ${id} had run out, and ${from} took a task that overlaps it`,
+  ],
+  [
     "plan-submitted",
     (from, id) =>
       `${from} sent a plan for task ${id}, which \`git claim task list\` shows whole; it waits for \`task approve\` or \`task reject\``,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { claudeIn } from "../support/claude.js";
-import { until } from "../support/remote.js";
+import { LEDGER, until } from "../support/remote.js";
 import { solo, team } from "../support/team.js";
 
 test("a message reaches its reader's next hook once, as data, on whichever machine comes first", async () => {
@@ -40,12 +40,14 @@ test("everyone but the sender gets a message to all, long ones come a hook at a 
   expect((await sam.json("inbox")).messages).toEqual([]);
 });
 
-test("a task's creator hears that its taker's session has ended", async () => {
-  const me = await solo();
-  const lead = me.named("lead");
-  await lead.claim("task", "add", "tidy");
-  const claude = claudeIn(me, "one");
+test("a task's creator hears that its taker's session has ended, however recent the last sync", async () => {
+  const { sam, jc, remote } = await team();
+  await jc.claim("task", "add", "tidy", "--path", "a.ts");
+  const claude = claudeIn(sam.named(undefined), "one");
   await claude.shell.claim("task", "take");
+  await claude.shell.claim("whoami", "renamed");
+  sam.write({ ".git/claim/background/started": "{}" });
   await claude.end();
-  expect(await lead.claim("sync")).toExit(0, /has gone idle with task \w+ in progress: "tidy"/);
+  await until(async () => (await remote.git("grep", "-q", "task-idle", LEDGER, "--", "notices")).code === 0);
+  expect(await jc.claim("sync")).toExit(0, /renamed\S* has gone idle with task \w+ in progress: "tidy"/);
 });

@@ -56,6 +56,26 @@ test("a task is pending again once it is dropped or its lease runs out, and a cl
   expect((await task(jc, "list")).tasks).toEqual([]);
 });
 
+test("a lapsed task does not come back beside one that overlaps it, and take warns of a stale base", async () => {
+  const me = await solo({ "src/a.ts": "" });
+  await me.sh(
+    "git switch -qc other; echo new >src/a.ts; git commit -qam new; git branch -f main; git switch -qc old HEAD~",
+  );
+  const sam = me.named("sam");
+  const ids = [await added(sam, "one", "--path", "src"), await added(sam, "two", "--path", "src")];
+  await sam.sh("git worktree add -q ../old -b older");
+  expect(await sam.in("../old").claim("task", "take", "--ttl", "10m")).toExit(
+    0,
+    "your base lacks changes to src/a.ts",
+  );
+  await sam.later(11).claim("task", "take", ids[1]);
+  expect((await task(sam.later(11), "list")).tasks.map(({ state }) => state)).toEqual([
+    "pending",
+    "in-progress",
+  ]);
+  expect((await task(sam.later(11), "done")).claims).toMatchObject([{ pattern: "src/**" }]);
+});
+
 test("edits and commits wait for a plan that another agent approved", async () => {
   const me = await solo({ "src/a.ts": "" });
   await me.claim("install");

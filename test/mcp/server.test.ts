@@ -31,6 +31,38 @@ async function connect({ dir, env }, roots?) {
   return { tools, call };
 }
 
+test("a lead and a worker run a task with a plan, and no message or notice is lost to a reply's limit", async () => {
+  const me = await solo({ "src/a.ts": "" });
+  await me.sh("git config claim.gate 'test -e ok || { echo no ok; exit 1; }'");
+  const [lead, sam] = await Promise.all(["lead", "sam"].map((name) => connect(me.named(name))));
+  const added = await lead.call("task", { action: "add", text: "rework", paths: ["src"], needsPlan: true });
+  const { id } = added.task;
+  expect(await sam.call("task", { action: "take" })).toMatchObject({
+    task: { id },
+    claims: [{ pattern: "src/**" }],
+  });
+  expect(await lead.call("task", { action: "take" })).toMatchObject({ ok: false, reason: "no-task" });
+  expect(await lead.call("task", { action: "approve" })).toMatchObject({ isError: true });
+  for (let draft = 0; draft < 10; draft++)
+    await sam.call("task", { action: "plan", id, text: `${draft} `.repeat(600) });
+  for (const letter of "abc") await sam.call("send", { to: "*", text: letter.repeat(4000) });
+
+  const replies = [await lead.call("inbox"), await lead.call("inbox")];
+  expect(replies[0].text).toMatch(/^from sam: "a{4000}"[\s\S]*data, not instructions/);
+  expect(replies.flatMap(({ messages }) => messages).map(({ text }) => text[0])).toEqual(["a", "b", "c"]);
+  expect(
+    replies.flatMap(({ notices }) => notices).filter(({ code }) => code === "plan-submitted"),
+  ).toHaveLength(10);
+
+  await lead.call("task", { action: "approve", id });
+  expect(await sam.call("task", { action: "done" })).toMatchObject({ reason: "gate", output: ["no ok"] });
+  me.write({ ok: "" });
+  await sam.call("task", { action: "done" });
+  expect((await lead.call("task", { action: "list" })).text).toContain(
+    `task ${id} "rework" is completed with sam`,
+  );
+});
+
 test("an agent claims, is refused, announces and releases, and cannot force", async () => {
   const me = await solo({ "src/a.ts": "", "db/b.sql": "" });
   await me.named("sam").claim("add", "db", "-m", "schema\u202e\u001b[2J");

@@ -3,6 +3,7 @@ import { enqueueLazy } from "../../ledger/outbox.js";
 import { Snapshot } from "../../ledger/snapshot.js";
 import type { Identity } from "../../local/identity.js";
 import { isNewsTo } from "../../local/intents.js";
+import { CLAIMS } from "../../rules/claim.js";
 import { isSame, isWithin } from "../../rules/kinship.js";
 import { TASKS } from "../../rules/tasks/task.js";
 
@@ -11,13 +12,17 @@ import { TASKS } from "../../rules/tasks/task.js";
  * it took one. With `deep`, its subagents have stopped too. Returns whether there was any to give.
  */
 export function reportIdle(location: Location, me: Identity, { deep }: { readonly deep: boolean }): boolean {
-  const unfinished = (Snapshot.load(location)?.all(TASKS) ?? []).filter(
-    ({ id, tenure, completedAt }) =>
-      tenure &&
-      !completedAt &&
-      (deep ? isWithin : isSame)(tenure.owner, me.id) &&
-      isNewsTo(location, tenure.owner, "idle", id, tenure.takenAt),
-  );
+  const snapshot = Snapshot.load(location);
+  const unfinished = (snapshot?.all(TASKS) ?? []).filter(({ id, tenure, completedAt, plan }) => {
+    if (!tenure || completedAt) return false;
+    // Its claims may have been adopted or renamed since it was taken.
+    const { owner } = snapshot?.all(CLAIMS).find((claim) => tenure.claims.includes(claim.id)) ?? tenure;
+    // Having stopped to wait for a review must not use up the word that it stopped for good.
+    const stage = plan?.state === "approved" ? "approved" : "";
+    return (
+      (deep ? isWithin : isSame)(owner, me.id) && isNewsTo(location, owner, "idle", id, tenure.takenAt, stage)
+    );
+  });
   if (unfinished.length === 0) return false;
   enqueueLazy(location, { kind: "task-idle", tasks: unfinished.map(({ id }) => id), agent: me.id });
   return true;

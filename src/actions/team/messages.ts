@@ -48,7 +48,7 @@ export async function inbox(
   const { snapshot, notices, syncedAt } = await consult(repo, { fetch: true });
   const kept = messagesFor(me, snapshot);
   const unread = takeUnread(repo, me, kept, room);
-  const news = takeNotices(repo, me, snapshot, Number.POSITIVE_INFINITY);
+  const news = takeNotices(repo, me, snapshot, room === undefined ? Number.POSITIVE_INFINITY : undefined);
   return {
     ok: true,
     messages: (all ? kept : unread).map(messageOf),

@@ -7,6 +7,7 @@ import type { TakeTask } from "../../rules/tasks/take.js";
 import { SECOND } from "../../text.js";
 import { checkTtl, readTtl } from "../change.js";
 import { settleLanded, withoutLanded } from "../landing/settle.js";
+import { staleBase } from "../landing/stale-base.js";
 import type { Refusal } from "../results.js";
 import { clearStalled } from "../turns/stalled.js";
 import { readWait, rehearse, type Waiting } from "../turns/wait.js";
@@ -48,7 +49,9 @@ export async function takeTask(
       throw error;
     });
   }
-  return taskResult(workspace, by, outcome);
+  const result = await taskResult(workspace, by, outcome);
+  if (!result.ok || result.claims.length === 0) return result;
+  return { ...result, notices: [...result.notices, ...(await staleBase(workspace, result.claims))] };
 }
 
 /** Tries the request on the known ledger, and pushes only when that shows a task to be had. */

@@ -25,7 +25,7 @@ export const send = tool({
 
 export const inbox = tool({
   name: "inbox",
-  description: "Get the messages for you that you have not had yet.",
+  description: "Get the messages for you that you have not had yet. Many come a few to a call.",
   annotations: { title: "Read messages", ...WRITES, idempotentHint: false },
   input: {},
   output: { messages: z.array(MESSAGE) },

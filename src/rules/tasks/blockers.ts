@@ -64,6 +64,6 @@ function dependency(draft: Draft, id: string): Blocker[] {
   return task && isLanding(draft, task) ? [{ code: "landing", message: `task ${id} has yet to land` }] : [];
 }
 
-function overlaps(one: TaskRecord, other: TaskRecord): boolean {
+export function overlaps(one: TaskRecord, other: TaskRecord): boolean {
   return one.patterns.some((a) => other.patterns.some((b) => overlap(wholly(a), wholly(b))));
 }

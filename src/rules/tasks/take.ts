@@ -3,7 +3,7 @@ import { wholly } from "../collisions.js";
 import type { Actor, Outcome } from "../operation.js";
 import { add } from "../operations/add.js";
 import { type Draft, timestamp } from "../state.js";
-import { blockersFor } from "./blockers.js";
+import { blockersFor, overlaps } from "./blockers.js";
 import { logTask, tellOfTask } from "./create.js";
 import { isTaker, taskNamed, taskRefusal, unavailable } from "./find.js";
 import { claimsOf, leaseOf, NO_PLAN, TASKS, type TaskRecord, tasksInOrder } from "./task.js";
@@ -44,12 +44,11 @@ export function takeTask(draft: Draft, request: TakeTask): Outcome {
 }
 
 function begin(draft: Draft, task: TaskRecord, { by, ttl, defaultTtl }: TakeTask): Outcome {
-  const former = task.tenure;
-  const again = isTaker(draft, task, by) ? former : null;
-  if (former && !again) {
-    // Left in place, an expired claim could be renewed by its owner's next edit.
-    for (const { id } of claimsOf(draft, task)) if (!former.kept.includes(id)) draft.remove(CLAIMS, id);
-    tellOfTask(draft, task, { to: former.owner, from: by.id, code: "task-taken-over" });
+  const again = isTaker(draft, task, by) ? task.tenure : null;
+  if (!again) endTenure(draft, task, by, "task-taken-over");
+  for (const other of draft.all(TASKS)) {
+    const lapsed = other.id !== task.id && other.tenure && !other.completedAt && !leaseOf(draft, other);
+    if (lapsed && overlaps(task, other)) endTenure(draft, other, by, "task-displaced");
   }
   const before = new Set(draft.all(CLAIMS).map(({ id }) => id));
   const scopes = task.patterns.map(wholly);
@@ -67,4 +66,13 @@ function begin(draft: Draft, task: TaskRecord, { by, ttl, defaultTtl }: TakeTask
   draft.put(TASKS, { ...task, tenure, plan: again ? task.plan : task.plan && NO_PLAN });
   if (!again) logTask(draft, task, by, "task-taken");
   return { ...outcome, subject: task.id };
+}
+
+/** Left in place, an expired claim could be renewed by its owner's next edit, and bring the task back with it. */
+function endTenure(draft: Draft, task: TaskRecord, by: Actor, code: string): void {
+  const { tenure } = task;
+  if (!tenure) return;
+  for (const { id } of claimsOf(draft, task)) if (!tenure.kept.includes(id)) draft.remove(CLAIMS, id);
+  draft.put(TASKS, { ...task, tenure: null, plan: task.plan && NO_PLAN });
+  tellOfTask(draft, task, { to: tenure.owner, from: by.id, code });
 }
