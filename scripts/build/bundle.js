@@ -15,6 +15,7 @@ const APART = [
   { name: "git-hooks", imported: /^\.\/git-hooks\.js$/, entry: "./src/hook/git-hooks.ts", from: "main.ts" },
   { name: "sync", imported: /\/background-sync\.js$/, entry: "./src/hook/background-sync.ts" },
   { name: "slow-path", imported: /\/slow-path\.js$/, entry: "./src/actions/slow-path.ts" },
+  { name: "checkpoint", imported: /\/checkpoint\.js$/, entry: "./src/actions/team/checkpoint.ts" },
   { name: "mcp", imported: /\/mcp\/server\.js$/, entry: "./src/mcp/server.ts" },
 ];
 

@@ -79,6 +79,24 @@ if (clients.includes("copilot")) {
 }
 
 if (clients.includes("claude")) {
+  test("claude: a task on its own list is completed only once the gate passes", async () => {
+    const { play, path, sh } = await setStage("claude");
+    sh("git config claim.gate 'sleep 4; test -e ok.txt || { echo ok.txt is missing; exit 1; }'");
+    const complete = { name: "TaskUpdate", input: { taskId: "1", status: "completed" } };
+    const list = { name: "TaskList", input: {} };
+    const { heard } = await play({
+      add: { name: "TaskCreate", input: { subject: "Work", description: "Work" } },
+      early: complete,
+      before: list,
+      mend: DRIVERS.claude.create(path("ok.txt"), "ok\n"),
+      again: complete,
+      after: list,
+    });
+    assert.match(heard.early, /the gate .*\| ok.txt is missing/s);
+    assert.match(heard.before, /\[pending\]/);
+    assert.match(heard.after, /\[completed\]/);
+  });
+
   test("claude: two sessions in one checkout exclude each other, and each commits its own work", async () => {
     const stage = await setStage("claude");
     assertKeptApart(stage, await Promise.all(rivals(stage).map(stage.play)));

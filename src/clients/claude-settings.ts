@@ -1,4 +1,4 @@
-import { type Client, type Content, hookCommand, only, serverContent } from "./client.js";
+import { type Client, type Content, gateCommand, hookCommand, only, serverContent } from "./client.js";
 
 const SHELLS = ["Bash", "PowerShell"];
 const WRITERS = ["Edit", "MultiEdit", "Write", "NotebookEdit", ...SHELLS];
@@ -42,6 +42,7 @@ export const CLAUDE: Client = {
 
 function hooks(user: boolean): Content {
   const hooks = [{ type: "command", command: hookCommand("claude", user), timeout: 10 }];
+  const gate = [{ type: "command", command: gateCommand("claude", user), timeout: 900 }];
   const entries = [
     { event: "PreToolUse", item: { matcher: only(...WRITERS, "mcp__git-claim__.*"), hooks } },
     { event: "PostToolUse", item: { matcher: only(...WRITERS), hooks } },
@@ -49,6 +50,8 @@ function hooks(user: boolean): Content {
     { event: "PostToolUseFailure", item: { matcher: only(...SHELLS), hooks } },
     { event: "SessionStart", item: { hooks } },
     { event: "SessionEnd", item: { hooks } },
+    { event: "TaskCompleted", item: { hooks: gate } },
+    { event: "TeammateIdle", item: { hooks: gate } },
   ];
   return { kind: "hooks", entries };
 }

@@ -56,6 +56,11 @@ export function hookCommand(name: string, user: boolean, otherwise = ""): string
   return `${IF_INSTALLED} ${call}${otherwise && ` || ${otherwise}`}; exit 0`;
 }
 
+/** Passes on exit code 2, with which the gate sends an agent back, and no other. */
+export function gateCommand(name: string, user: boolean): string {
+  return hookCommand(name, user, "{ [ $? = 2 ] && exit 2; }");
+}
+
 /** In a committed file, the server ends without a word for a teammate who lacks the product. */
 export function serverCommand(user: boolean): { command: string; args: string[] } {
   return user

@@ -17,6 +17,13 @@ export interface ClientEvent {
   readonly deaf?: boolean | undefined;
 }
 
+/** An agent is about to go idle, or to complete a task on its client's own list. */
+export interface Checkpoint extends Pick<ClientEvent, "cwd" | "session"> {
+  readonly kind: "idle" | "completed";
+  /** The client's name for the teammate or the task. */
+  readonly subject: string;
+}
+
 export interface Answer {
   /** Why the tool must not run. */
   readonly denial?: string | undefined;
@@ -30,6 +37,7 @@ export type Payload = Readonly<Record<string, unknown>>;
 export interface Adapter {
   /** Undefined for an event that does not concern us. */
   read(payload: Payload): ClientEvent | undefined;
+  checkpoint?(payload: Payload): Checkpoint | undefined;
   /** What to print, if anything. */
   reply(answer: Answer, payload: Payload): object | undefined;
 }

@@ -1,7 +1,7 @@
 import { writeSync } from "node:fs";
 import { answerEvent } from "../actions/client-event.js";
 import { adapterFor, CLIENT_HOOKS } from "../clients/adapters.js";
-import type { Adapter, Answer, Payload } from "../clients/event.js";
+import type { Adapter, Answer, Checkpoint, Payload } from "../clients/event.js";
 import { asClaimError } from "../errors.js";
 import { quoted, shown } from "../text.js";
 import { readPayload, writeWhole } from "./stdio.js";
@@ -20,16 +20,28 @@ export async function runClientHook(name: string, args: readonly string[]): Prom
   }
   let payload: Payload = {};
   const adapter = (): Promise<Adapter> => adapterFor(hook, payload, process.env);
+  const everywhere = args.includes("--user");
+  let checkpoint: Checkpoint | undefined;
   const work = async (): Promise<Answer> => {
     payload = await readPayload();
-    return decide(await adapter(), payload, args.includes("--user"));
+    checkpoint = (await adapter()).checkpoint?.(payload);
+    if (!checkpoint) return decide(await adapter(), payload, everywhere);
+    const { answerCheckpoint } = await import("../actions/team/checkpoint.js");
+    return answerCheckpoint(checkpoint, { env: process.env, everywhere });
   };
-  const answer = await Promise.race([work(), strayFault()]).catch(
+  const answer = await Promise.race([work(), strayFault(() => !checkpoint)]).catch(
     (error): Answer => ({
       context: `claim: coordination unknown: ${shown(asClaimError(error).message, 400)}`,
     }),
   );
-  const reply = (await adapter()).reply(answer, payload);
+  if (checkpoint && answer.denial) {
+    await new Promise((written) => process.stderr.write(`${answer.denial}\n`, written));
+    process.exit(2);
+  }
+  // No model reads what a checkpoint lets pass, so that goes to the user.
+  const reply = checkpoint
+    ? answer.context && { systemMessage: answer.context }
+    : (await adapter()).reply(answer, payload);
   if (reply) await writeWhole(`${JSON.stringify(reply)}\n`);
   process.exit(0);
 }
@@ -41,10 +53,13 @@ async function decide(adapter: Adapter, payload: Payload, everywhere: boolean): 
   return event ? answerEvent(event, { env, everywhere }) : {};
 }
 
-/** Rejects when time is up, or on an error that nothing awaits. */
-function strayFault(): Promise<never> {
+/** Rejects on an error that nothing awaits, or when time is up. A gate takes as long as it needs. */
+function strayFault(isTimed: () => boolean): Promise<never> {
   return new Promise((_, reject) => {
     process.on("uncaughtException", reject);
-    setTimeout(() => reject(new Error("the guard ran out of time")), TIME_LIMIT - process.uptime() * 1000);
+    setTimeout(
+      () => isTimed() && reject(new Error("the guard ran out of time")),
+      TIME_LIMIT - process.uptime() * 1000,
+    );
   });
 }
