@@ -60,14 +60,18 @@ test("12 agents on 3 clones do 40 tasks once each, in order and apart, though on
   expect(recorded.mostAtOnce).toBeGreaterThan(2);
 });
 
-/** Adds the tasks ten at a time, each after some of the earlier tens. Gives their dependencies and files by id. */
+/**
+ * Adds the tasks in batches, and gives their dependencies and files by id. A task waits for some of the few
+ * just before it, or for the first, whose taker is killed. Older ones would be done by its turn anyway.
+ */
 async function seed({ dir, env }) {
   const lead = await openWorkspace({ cwd: dir, env });
   const wishes = fc.sample(WISH, { seed: 5, numRuns: 40, unbiased: true });
   const tasks = new Map();
   while (wishes.length > 0) {
-    const earlier = [...tasks.keys()];
-    const adding = wishes.splice(0, 10).map(async ({ paths, after: picks }) => {
+    const ids = [...tasks.keys()];
+    const earlier = [...ids.slice(0, 1), ...ids.slice(-4)];
+    const adding = wishes.splice(0, tasks.size === 0 ? 1 : 8).map(async ({ paths, after: picks }) => {
       const after = picks.flatMap((pick) => earlier[pick % earlier.length] ?? []);
       const { task } = await addTask(lead, { title: "work", paths, after });
       return [
