@@ -13,7 +13,7 @@ export interface Crossing {
 }
 
 /** An announced folder stands for the files in it. */
-export function crossings({ others }: Scene, paths: readonly string[]): Crossing[] {
+export function crossings({ others }: Pick<Scene, "others">, paths: readonly string[]): Crossing[] {
   const asked = others.length > 0 ? paths.map((path) => ({ path, prefixes: prefixesOf(path) })) : [];
   return others.flatMap((intent) => {
     const announced = new Set(intent.paths.map(fold));

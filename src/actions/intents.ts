@@ -88,13 +88,22 @@ function heldNotices({ location, me }: Scene, { snapshot }: Reading, paths: read
 }
 
 function resultOf({ me }: Workspace, found: readonly Intent[], notices: readonly Notice[]): IntentsResult {
-  const intents = found.map(({ owner, task, machine, paths, updatedAt }) => ({
+  return { ok: true, intents: found.map(intentOf), agent: me.id, notices };
+}
+
+export function intentOf({
+  owner,
+  task,
+  machine,
+  paths,
+  updatedAt,
+}: Intent): IntentsResult["intents"][number] {
+  return {
     owner,
     task,
     machine,
     paths,
     updatedAt,
     expiresAt: timestamp(Date.parse(updatedAt) + INTENT_LIFE),
-  }));
-  return { ok: true, intents, agent: me.id, notices };
+  };
 }

@@ -49,6 +49,6 @@ export async function list(workspace: Workspace, options: ListOptions = {}): Pro
   };
 }
 
-function turnOf({ id, owner, scopes, note, machine, since }: TurnRecord): Turn {
+export function turnOf({ id, owner, scopes, note, machine, since }: TurnRecord): Turn {
   return { id, owner, patterns: scopes.map(({ pattern }) => pattern), note, machine, since };
 }

@@ -2,8 +2,9 @@ import { readEvents } from "../ledger/history.js";
 import { loadLedger } from "../ledger/store.js";
 import { overlap } from "../patterns/overlap.js";
 import { wholly } from "../rules/collisions.js";
+import type { LedgerEvent } from "../rules/state.js";
 import { consult } from "./consult.js";
-import type { LogResult } from "./results.js";
+import type { LogEvent, LogResult } from "./results.js";
 import { readPatterns } from "./typed-paths.js";
 import type { Workspace } from "./workspace.js";
 
@@ -21,15 +22,12 @@ export async function log(workspace: Workspace, { pattern, limit }: LogOptions =
   const events = (await readEvents(repo, await loadLedger(repo)))
     .filter(({ patterns }) => wanted === undefined || patterns.some((logged) => concerns(logged, wanted)))
     .slice(0, limit)
-    .map(({ at, agent, action, patterns, note = "", other = null }) => ({
-      at,
-      agent,
-      action,
-      patterns,
-      note,
-      other,
-    }));
+    .map(eventOf);
   return { ok: true, events, agent: me.id, notices };
+}
+
+export function eventOf({ at, agent, action, patterns, note = "", other }: LedgerEvent): LogEvent {
+  return { at, agent, action, patterns, note, other: other ?? null };
 }
 
 function concerns(logged: string, wanted: string): boolean {

@@ -2,6 +2,7 @@ import type { Command } from "./command.js";
 import { add } from "./commands/add.js";
 import { ask } from "./commands/ask.js";
 import { assign } from "./commands/assign.js";
+import { board } from "./commands/board.js";
 import { check } from "./commands/check.js";
 import { completion } from "./commands/completion.js";
 import { doctor } from "./commands/doctor.js";
@@ -43,6 +44,7 @@ export const COMMANDS: readonly Command[] = [
   assign,
   policy,
   ...tasks,
+  board,
   log,
   verify,
   recover,

@@ -1,0 +1,49 @@
+import type { BoardResult } from "../../actions/board/results.js";
+import { ledgerAge } from "../wording.js";
+import { Cast } from "./cast.js";
+import { html, Markup } from "./html.js";
+import { agentsPanel, contestedPanel, tasksPanel } from "./lists.js";
+import { STYLE } from "./style.js";
+import { timelinePanel } from "./timeline.js";
+import { treePanel } from "./tree.js";
+
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+
+/** The board as one document that loads nothing and runs nothing. */
+export function page(board: BoardResult): string {
+  const { repository, at, agents, claims, waiters, tasks, notices } = board;
+  const cast = new Cast(agents.map(({ name }) => name));
+  const figure = (count: number, noun: string): Markup =>
+    html`<li><b>${count}</b> ${noun}${count !== 1 && "s"}</li>`;
+  const stale = notices.some(({ code }) => code === "coordination-unknown");
+  return html`<!doctype html>
+    <html lang="en">
+    <head>
+      <meta charset="utf-8">
+      <meta http-equiv="Content-Security-Policy" content="${new Markup(POLICY)}">
+      <meta name="viewport" content="width=device-width, initial-scale=1">
+      <title>${repository} · git claim board</title>
+      <style>${new Markup(STYLE)}</style>
+    </head>
+    <body>
+      <header class="top">
+        <div>
+          <h1><bdi>${repository}</bdi></h1>
+          <p class="soft">git claim board, as of ${at.slice(0, 16).replace("T", " ")} UTC${stale && `, ${ledgerAge(board, Date.parse(at))}`}</p>
+        </div>
+        <ul class="figures">
+          ${figure(agents.length, "agent")}${figure(claims.length, "claim")}${figure(waiters.length, "waiter")}
+          ${figure(tasks.filter(({ state }) => state !== "completed").length, "open task")}
+        </ul>
+      </header>
+      <main>
+        ${notices.map(({ message }) => html`<p class="notice">${message}</p>`)}
+        ${treePanel(board.tree, cast)}
+        ${timelinePanel(board, cast)}
+        <div class="pair">${contestedPanel(board, cast)}${tasksPanel(board, cast)}</div>
+        ${agentsPanel(board, cast)}
+      </main>
+    </body>
+    </html>
+  `.source;
+}

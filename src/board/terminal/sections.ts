@@ -1,0 +1,66 @@
+import type { Overview } from "../../actions/board/results.js";
+import type { Turn } from "../../actions/results.js";
+import { listed, quoted, shown, spanOf } from "../../text.js";
+import { ago, byStanding, endsSoon, leftOf, remarkOn, scopeOf, standingOf, workOf } from "../wording.js";
+import type { Cell } from "./columns.js";
+
+export interface Section {
+  readonly title: string;
+  readonly count: number;
+  /** How many rows it gets in each round, when they do not all fit. */
+  readonly weight: number;
+  /** The first rows only: a ledger may have thousands, and the screen is drawn every second. */
+  rows(limit: number): Cell[][];
+}
+
+const STYLES = { "in progress": "green", ready: undefined, blocked: "yellow", completed: "dim" } as const;
+
+/** The sections that have something to show. */
+export function sectionsOf(view: Overview, now: number): Section[] {
+  const name = (agent: string): string => shown(agent, 60);
+  const said = (note: string): Cell => [note && quoted(note, 80), "dim"];
+  const turnRow = ({ owner, patterns, since, note }: Turn): Cell[] => [
+    name(owner),
+    listed(patterns),
+    [`${spanOf(now - Date.parse(since))} so far`, "yellow"],
+    said(note),
+  ];
+  return [
+    section("AGENTS", 1, view.agents, (agent) => [
+      agent.name === view.agent ? [`${name(agent.name)} (you)`, "green"] : name(agent.name),
+      workOf(view, agent.name),
+      [agent.activeAt ? `active ${ago(agent.activeAt, now)}` : "", "dim"],
+    ]),
+    section("CLAIMS", 2, view.claims, (claim) => [
+      name(claim.owner),
+      scopeOf(claim),
+      [leftOf(claim, now), endsSoon(claim, now) ? "yellow" : undefined],
+      said(claim.note),
+    ]),
+    section("WAITERS", 1, view.waiters, turnRow),
+    section("RUNS", 1, view.runs, turnRow),
+    section("INTENTS", 1, view.intents, ({ owner, paths, updatedAt, task }) => [
+      name(owner),
+      listed(paths.toReversed()),
+      ago(updatedAt, now),
+      said(task),
+    ]),
+    section("TASKS", 1, byStanding(view.tasks), (task) => [
+      shown(task.id),
+      [standingOf(task), STYLES[standingOf(task)]],
+      name(task.owner ?? ""),
+      quoted(task.title, 80),
+      [remarkOn(task, now), "dim"],
+    ]),
+    section("EVENTS", 1, view.events, ({ at, agent, action, patterns, other, note }) => [
+      [ago(at, now), "dim"],
+      name(agent),
+      shown(action, 20),
+      [listed(patterns), other && `(${name(other)})`, note && quoted(note, 80)].filter(Boolean).join("  "),
+    ]),
+  ].filter(({ count }) => count > 0);
+}
+
+function section<T>(title: string, weight: number, items: readonly T[], row: (item: T) => Cell[]): Section {
+  return { title, weight, count: items.length, rows: (limit) => items.slice(0, limit).map(row) };
+}
