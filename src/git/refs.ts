@@ -27,6 +27,20 @@ export async function currentBranch(repo: Repository): Promise<string | null> {
   return result.ok ? result.stdout.trim().replace(/^refs\/heads\//, "") : null;
 }
 
+/** Whether the repository has every object that the revisions reach. */
+export async function hasAllObjects(repo: Repository, revisions: readonly string[]): Promise<boolean> {
+  return (await tryGit(repo, ["rev-list", "--quiet", "--objects", ...revisions, "--"])).ok;
+}
+
+/** Deletes a ref, or all the refs in a folder, even if their objects are missing. With `at`, only those still there. */
+export async function deleteRefs(repo: Repository, name: string, at = ""): Promise<void> {
+  const env = { GIT_REF_PARANOIA: "1" };
+  const { stdout } = await tryGit(repo, ["for-each-ref", `--format=delete %(refname) ${at}`.trim(), name], {
+    env,
+  });
+  await tryGit(repo, ["update-ref", "--stdin"], { input: stdout });
+}
+
 export function ledgerLockFile(repo: Repository): string {
   return join(repo.commonDir, `${LEDGER_REF}.lock`);
 }

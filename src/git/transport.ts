@@ -14,7 +14,7 @@ export type Failure = { readonly ok: false; readonly cause: string };
 // A remote of our own, defined for one command, has no refspecs, tags, mirror or filter settings.
 const REMOTE = "git-claim-ledger";
 const INHERITED = ["uploadpack", "receivepack", "proxy", "proxyauthmethod", "vcs"];
-const INCOMING = "refs/claims-incoming/";
+export const INCOMING = "refs/claims-incoming/";
 const FETCH = "--quiet --no-tags --no-prune --no-write-fetch-head --no-write-commit-graph --no-filter";
 const PUSH = "--porcelain --no-verify --no-follow-tags --no-signed --no-force-if-includes";
 
@@ -57,6 +57,17 @@ export async function withFetched<T>(
     const spent = [temporary, ...[...incoming.keys()].filter(abandoned)];
     await tryGit(repo, ["update-ref", "--stdin"], { input: spent.map((ref) => `delete ${ref}\n`).join("") });
   }
+}
+
+/** Fetches all of the target's objects, whatever git believes it has, and moves no ref. False if the remote is silent. */
+export async function refetch(repo: Repository, { remote, ref }: Target, timeout: number): Promise<boolean> {
+  const until = performance.now() + timeout;
+  const env = remoteEnvironment(repo, remote, []);
+  const args = ["fetch", "--refetch", ...FETCH.split(" "), "--no-recurse-submodules", REMOTE, ref];
+  const { ok, timedOut } = await tryGit(repo, args, { env, timeout });
+  if (ok || timedOut) return ok;
+  // A broken ref here fails the fetch as well, after its objects have arrived.
+  return (await tryGit(repo, ["ls-remote", REMOTE, ref], { env, timeout: until - performance.now() })).ok;
 }
 
 /** Moves the target to `commit`, only if it is still at `lease` (undefined: only if it is absent). */

@@ -7,6 +7,7 @@ import { machineName } from "../local/checkout.js";
 import type { Notice } from "../rules/notice.js";
 import { timestamp } from "../rules/state.js";
 import { applyOutbox, type Batch, changesLedger, revisionOf } from "./batch.js";
+import { mending } from "./mend.js";
 import { settle, waitingFiles } from "./outbox.js";
 import { lossNotice, pull, unreachable } from "./pull.js";
 import { recordContact } from "./status.js";
@@ -28,8 +29,9 @@ export interface DrainOptions {
  * Only the compare-and-swap makes this safe; the clone's lock merely saves pushes.
  */
 export function drain(repo: Repository, settings: Settings, options: DrainOptions): Promise<Notice[]> {
-  return settings.remote
-    ? drainToRemote(repo, settings, settings.remote, options)
+  const { remote, ref } = settings;
+  return remote
+    ? mending(repo, { remote, ref }, options.until, () => drainToRemote(repo, settings, remote, options))
     : drainLocally(repo, settings);
 }
 

@@ -4,6 +4,8 @@ import type { State } from "../rules/state.js";
 
 export const FORMAT = 1;
 export const META_FILE = "meta.json";
+/** The code of the error for a ledger that this clone has only a part of. */
+export const MISSING_OBJECTS = "missing-objects";
 
 export interface Meta extends Counters {
   readonly format: number;

@@ -5,6 +5,7 @@ import { LEDGER_REF, type Remote, type Settings } from "../git/settings.js";
 import { withFetched } from "../git/transport.js";
 import { hasSeenAll } from "../rules/counters.js";
 import type { Notice } from "../rules/notice.js";
+import { mending } from "./mend.js";
 import { recordContact } from "./status.js";
 
 export interface Pulled {
@@ -15,12 +16,11 @@ export interface Pulled {
 }
 
 /** Fetches the ledger and brings the local one up to date. `until` is on the `performance.now` clock. */
-export async function pull(
-  repo: Repository,
-  settings: Settings,
-  remote: Remote,
-  until: number,
-): Promise<Pulled> {
+export function pull(repo: Repository, settings: Settings, remote: Remote, until: number): Promise<Pulled> {
+  return mending(repo, { remote, ref: settings.ref }, until, () => catchUp(repo, settings, remote, until));
+}
+
+async function catchUp(repo: Repository, settings: Settings, remote: Remote, until: number): Promise<Pulled> {
   for (;;) {
     // Read before the fetch starts: only then does a remote that lacks it prove a loss.
     const known = await resolveRevision(repo, LEDGER_REF);

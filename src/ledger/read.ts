@@ -1,12 +1,21 @@
 import * as z from "zod/mini";
 import { ClaimError } from "../errors.js";
 import { FOLDER_MODE, listTree, readBlobs } from "../git/read-objects.js";
-import { resolveRevision } from "../git/refs.js";
+import { hasAllObjects, resolveRevision } from "../git/refs.js";
 import type { Repository } from "../git/repository.js";
+import { settingsOf } from "../git/settings.js";
 import { KINDS, type Kind } from "../rules/kinds.js";
 import { LIMITS } from "../rules/limits.js";
 import type { LedgerRecord } from "../rules/state.js";
-import { EMPTY_LEDGER, FORMAT, type Ledger, META_FILE, type Meta, recordPath } from "./ledger.js";
+import {
+  EMPTY_LEDGER,
+  FORMAT,
+  type Ledger,
+  META_FILE,
+  type Meta,
+  MISSING_OBJECTS,
+  recordPath,
+} from "./ledger.js";
 import type { Snapshot } from "./snapshot.js";
 
 const MOST_FILES = 250_000;
@@ -48,11 +57,7 @@ export async function readLedger(
   const wanted = files
     .filter(({ kind, oid }) => !cached.has(`${kind.table.folder} ${oid}`))
     .map(({ oid }) => oid);
-  const texts = await readBlobs(
-    repo,
-    knownMeta || !metaBlob ? wanted : [metaBlob, ...wanted],
-    LIMITS.recordBytes,
-  );
+  const texts = await readTexts(repo, commit, knownMeta || !metaBlob ? wanted : [metaBlob, ...wanted]);
   if (!metaBlob) throw notALedger();
   const meta = knownMeta ?? parseMeta(texts.get(metaBlob));
 
@@ -75,6 +80,19 @@ export function parseJson(text: string | undefined): unknown {
   } catch {
     return undefined;
   }
+}
+
+/** A record that only this clone lacks must not be skipped as a bad one: its paths would be granted again. */
+async function readTexts(repo: Repository, commit: string, blobs: string[]): Promise<Map<string, string>> {
+  const texts = await readBlobs(repo, blobs, LIMITS.recordBytes);
+  const unread = blobs.filter((blob) => !texts.has(blob));
+  if (unread.length === 0 || !settingsOf(repo).remote) return texts;
+  if (!(await hasAllObjects(repo, [`${commit}^{tree}`]))) {
+    const message = "some of the ledger's objects are missing from this clone";
+    throw new ClaimError(MISSING_OBJECTS, message, "`git claim sync` fetches them again", "unknown");
+  }
+  // They are too large, or another process has just fetched them.
+  return new Map([...texts, ...(await readBlobs(repo, unread, LIMITS.recordBytes))]);
 }
 
 function nestsWithin(value: unknown, levels: number): boolean {

@@ -1,22 +1,16 @@
-import { mkdirSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
-import { lock } from "proper-lockfile";
 import { onExit } from "signal-exit";
-import { ClaimError, systemCode } from "../errors.js";
+import { ClaimError } from "../errors.js";
 import type { Repository } from "../git/repository.js";
 import { settingsOf } from "../git/settings.js";
-import { statePath } from "../local/files.js";
 import type { Request } from "../rules/apply.js";
 import type { Notice } from "../rules/notice.js";
 import type { Outcome } from "../rules/operation.js";
-import { SECOND, spanOf } from "../text.js";
+import { spanOf } from "../text.js";
 import { drain } from "./drain.js";
+import { whenUnlocked } from "./lock.js";
+import { mend } from "./mend.js";
 import { collect, enqueue, enqueueCancel, type Queued, tidyOutcomes, withdraw } from "./outbox.js";
 import { unreachable } from "./pull.js";
-
-/** A holder that has not touched the lock for this long was killed or is paused. */
-const STALE_LOCK = 4 * SECOND;
-const POLL = 20;
 
 /** Has an operation applied to the shared ledger, by this process or another of the clone. */
 export async function submit(
@@ -62,33 +56,12 @@ export async function flush(repo: Repository, options: { timeout?: number } = {}
   const timeout = options.timeout ?? settings.timeout;
   const until = performance.now() + timeout;
   tidyOutcomes(repo);
+  if (settings.remote) await mend(repo, { remote: settings.remote, ref: settings.ref }, until);
   while (performance.now() < until) {
     const notices = await whenUnlocked(repo, () => drain(repo, settings, { until, fetch: true }));
     if (notices) return notices;
   }
   throw tooSlow(timeout);
-}
-
-/** Does the work under the clone's lock, or waits a moment if another process has it. */
-async function whenUnlocked<T>(repo: Repository, work: () => Promise<T>): Promise<T | undefined> {
-  mkdirSync(statePath(repo), { recursive: true });
-  let unlock: () => Promise<void>;
-  try {
-    unlock = await lock(statePath(repo, "outbox"), {
-      stale: STALE_LOCK,
-      realpath: false,
-      onCompromised() {},
-    });
-  } catch (error) {
-    // The lock can also vanish under us, when its holder lets go or two waiters both find it stale.
-    if (!["ELOCKED", "ENOENT"].includes(systemCode(error) ?? "")) throw error;
-    return sleep(POLL, undefined);
-  }
-  try {
-    return await work();
-  } finally {
-    await unlock().catch(() => undefined);
-  }
 }
 
 /** A push that carried the operation may have landed unheard, so what it granted is taken back. */
