@@ -39,7 +39,7 @@ test("12 agents on 3 clones do 40 tasks once each, in order and apart, though on
   const others = Array.from({ length: 11 }, (_, index) => start(index + 1));
   doomed.child.kill("SIGKILL");
   expect((await doomed).code).toBe("SIGKILL");
-  for (const run of await Promise.all(others)) expect(run).toPassInSilence();
+  await Promise.all(others.map(async (running) => expect(await running).toPassInSilence()));
 
   const [[, orphan], ...reports] = outside
     .read("journal")
