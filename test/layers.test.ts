@@ -6,7 +6,7 @@ import { team } from "./support/team.js";
 /** Top first. A file may import from its own folder and from any row below. */
 const LAYERS = [
   ["bin", "index"],
-  ["cli", "hook"],
+  ["cli", "library", "hook"],
   // Front ends too, but a command starts them.
   ["mcp", "board"],
   ["actions"],

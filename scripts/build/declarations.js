@@ -3,7 +3,14 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 // Only these make up the library's types, so they need no other package, not even @types/node.
-const PUBLIC = ["src/index.ts", "src/errors.ts", "src/actions/results.ts"];
+const PUBLIC = [
+  "src/index.ts",
+  "src/errors.ts",
+  "src/library/claims.ts",
+  "src/library/open-claims.ts",
+  "src/actions/results.ts",
+  "src/actions/team/results.ts",
+];
 
 export function writeDeclarations(root, folder) {
   const tsc = join(root, "node_modules/typescript/bin/tsc");

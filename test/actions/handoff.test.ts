@@ -28,12 +28,18 @@ test("an ask reaches the holder's next hook with a command that hands the part o
 test("a handoff gives only what is held, warns of an unknown receiver, and reaches a session of a named worktree", async () => {
   const me = await solo();
   const lead = me.named("lead");
-  await lead.claim("add", "src/**/*.ts", "docs/");
+  await lead.claim("add", "src/**/*.ts", "docs/", "docs/a.md");
+  expect((await lead.json("handoff", "docs/a.md", "--to", "kim")).claims).toHaveLength(1);
   await me.named("lead/tests").claim("add", "docs/api/");
   expect(await lead.claim("handoff", "src/auth/", "--to", "jc")).toExit(1, "partly outside");
   expect(await lead.claim("handoff", "docs/", "--to", "jc")).toBeRefusedBy("lead/tests");
   expect(await lead.claim("handoff", "src/", "--to", "dana")).toExit(0, "known are lead");
-  expect(await me.holdings()).toEqual(["dana src/**/*.ts", "lead docs/**", "lead/tests docs/api/**"]);
+  expect(await me.holdings()).toEqual([
+    "dana src/**/*.ts",
+    "kim docs/a.md",
+    "lead docs/**",
+    "lead/tests docs/api/**",
+  ]);
   await me.claim("whoami", "dana");
   expect((await claudeIn(me, "one").start()).context).toContain("lead handed src/**/*.ts to you");
   expect((await claudeIn(me, "two").start()).context).not.toContain("handed");

@@ -26,9 +26,9 @@ export interface Handoff {
 export function handoff(draft: Draft, { by, patterns, to, note, found = [] }: Handoff): Outcome {
   const { own, refusal } = ownWithin(draft, by, patterns);
   if (refusal) return refusal;
-  const parts = own.flatMap((meeting) =>
-    partsOf(meeting).map((scope) => ({ ...scope, from: meeting.claim })),
-  );
+  const all = own.flatMap((meeting) => partsOf(meeting).map((scope) => ({ ...scope, from: meeting.claim })));
+  // A file may be held both by name and within a folder.
+  const parts = [...new Map(all.map((part) => [JSON.stringify([part.pattern, part.except]), part])).values()];
   for (const { claim, scopes } of own) carve(draft, claim, scopes);
 
   // The actor's kin may hold the same paths, and are strangers to the receiver.
