@@ -13,7 +13,7 @@ import { matchingNothing, withRealPaths } from "./existing-files.js";
 import { BaseCheck } from "./landing/stale-base.js";
 import type { ClaimsResult, Notice, Refusal } from "./results.js";
 import { inTurn, readWait, type Waiting } from "./turns/wait.js";
-import { readPatterns } from "./typed-paths.js";
+import { readPatterns } from "./typed/paths.js";
 import { actorOf, type Workspace } from "./workspace.js";
 
 export interface AddOptions extends Waiting {

@@ -1,6 +1,6 @@
 import { change, readNote } from "./change.js";
 import type { ClaimsResult, Refusal } from "./results.js";
-import { readPatterns } from "./typed-paths.js";
+import { readPatterns } from "./typed/paths.js";
 import { actorOf, type Workspace } from "./workspace.js";
 
 /** Asks whoever holds the paths to let go of them. The result has the claims whose holders were asked. */

@@ -8,14 +8,14 @@ import type { Scope } from "../patterns/parse.js";
 import { CLAIMS } from "../rules/claim.js";
 import { meetings, wholly } from "../rules/collisions.js";
 import { patternsOf } from "../rules/policy.js";
+import { apartFromIgnored } from "./agent-hook/ignored.js";
 import { consult } from "./consult.js";
-import { apartFromIgnored } from "./ignored.js";
 import { takeNotices } from "./inbox.js";
 import { judge } from "./judge.js";
 import { isRestricted, policiesIn } from "./restrictions.js";
 import type { Clearance, Refusal } from "./results.js";
 import { strangersRuns, underRuns } from "./turns/leased.js";
-import { readPath, readPatterns } from "./typed-paths.js";
+import { readPath, readPatterns } from "./typed/paths.js";
 import { verdict } from "./verdict.js";
 import type { Workspace } from "./workspace.js";
 

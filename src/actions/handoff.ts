@@ -4,7 +4,7 @@ import { change, readNote } from "./change.js";
 import { unknownAgentNotices } from "./known-agents.js";
 import { unlandedWork } from "./landing/unlanded.js";
 import type { ClaimsResult, Refusal } from "./results.js";
-import { readPatterns } from "./typed-paths.js";
+import { readPatterns } from "./typed/paths.js";
 import { actorOf, type Workspace } from "./workspace.js";
 
 export interface HandoffOptions {

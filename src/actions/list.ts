@@ -7,7 +7,7 @@ import { asClaims, inOrder, TURNS, type TurnRecord } from "../rules/turn.js";
 import { consult } from "./consult.js";
 import { takeNotices } from "./inbox.js";
 import type { ListResult, Turn } from "./results.js";
-import { readPatterns } from "./typed-paths.js";
+import { readPatterns } from "./typed/paths.js";
 import { claimOf } from "./verdict.js";
 import type { Workspace } from "./workspace.js";
 

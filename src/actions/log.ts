@@ -5,7 +5,7 @@ import { wholly } from "../rules/collisions.js";
 import type { LedgerEvent } from "../rules/state.js";
 import { consult } from "./consult.js";
 import type { LogEvent, LogResult } from "./results.js";
-import { readPatterns } from "./typed-paths.js";
+import { readPatterns } from "./typed/paths.js";
 import type { Workspace } from "./workspace.js";
 
 export interface LogOptions {

@@ -13,7 +13,7 @@ import {
 import { quoted } from "../text.js";
 import { consult } from "./consult.js";
 import type { PolicyResult } from "./results.js";
-import { readPatterns } from "./typed-paths.js";
+import { readPatterns } from "./typed/paths.js";
 import { actorOf, type Workspace } from "./workspace.js";
 
 export interface PolicyOptions {

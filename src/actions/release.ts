@@ -6,7 +6,7 @@ import { change, readNote } from "./change.js";
 import { consult } from "./consult.js";
 import { unlandedWork } from "./landing/unlanded.js";
 import type { ClaimsResult, Refusal } from "./results.js";
-import { readPatterns } from "./typed-paths.js";
+import { readPatterns } from "./typed/paths.js";
 import { actorOf, type Workspace } from "./workspace.js";
 
 export interface ReleaseOptions {

@@ -1,6 +1,6 @@
 import { change, readTtl } from "./change.js";
 import type { ClaimsResult, Refusal } from "./results.js";
-import { readPatterns } from "./typed-paths.js";
+import { readPatterns } from "./typed/paths.js";
 import { actorOf, type Workspace } from "./workspace.js";
 
 export interface RenewOptions {

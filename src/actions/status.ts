@@ -1,4 +1,4 @@
-import { listIntents } from "./intents.js";
+import { listIntents } from "./intents/intents.js";
 import { type ListOptions, list } from "./list.js";
 import type { ClaimsResult, IntentsResult } from "./results.js";
 import type { Workspace } from "./workspace.js";

@@ -1,5 +1,5 @@
 import { writeSync } from "node:fs";
-import { answerEvent } from "../actions/client-event.js";
+import { answerEvent } from "../actions/agent-hook/client-event.js";
 import { adapterFor, CLIENT_HOOKS } from "../clients/adapters.js";
 import type { Adapter, Answer, Checkpoint, Payload } from "../clients/event.js";
 import { asClaimError } from "../errors.js";
@@ -49,7 +49,8 @@ export async function runClientHook(name: string, args: readonly string[]): Prom
 async function decide(adapter: Adapter, payload: Payload, everywhere: boolean): Promise<Answer> {
   const { env } = process;
   let event = adapter.read(payload);
-  if (event?.bySuffix) event = await (await import("../actions/by-suffix.js")).resolveSuffixes(event, env);
+  if (event?.bySuffix)
+    event = await (await import("../actions/agent-hook/by-suffix.js")).resolveSuffixes(event, env);
   return event ? answerEvent(event, { env, everywhere }) : {};
 }
 

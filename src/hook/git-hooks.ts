@@ -37,15 +37,15 @@ async function guard(
   [remote = "", url = remote]: readonly string[],
   input: string,
 ): Promise<Clearance | Refusal | undefined> {
-  if (name === "pre-commit") return (await import("../actions/check-staged.js")).guardCommit(ws);
+  if (name === "pre-commit") return (await import("../actions/guards/check-staged.js")).guardCommit(ws);
   if (name === "pre-push") {
-    return (await import("../actions/guard-push.js")).guardPush(ws, {
+    return (await import("../actions/guards/guard-push.js")).guardPush(ws, {
       remote,
       url,
       updates: readPushed(input),
     });
   }
-  return (await import("../actions/guard-receive.js")).guardReceive(ws.repo, readReceived(input));
+  return (await import("../actions/guards/guard-receive.js")).guardReceive(ws.repo, readReceived(input));
 }
 
 function print(lines: readonly string[]): void {

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { add as addAction } from "../../src/actions/add.js";
 import { check as checkAction } from "../../src/actions/check.js";
-import { checkRange } from "../../src/actions/check-range.js";
-import { checkStaged } from "../../src/actions/check-staged.js";
-import { listIntents } from "../../src/actions/intents.js";
-import { rememberLeftBehind } from "../../src/actions/left-behind.js";
+import { checkRange } from "../../src/actions/guards/check-range.js";
+import { checkStaged } from "../../src/actions/guards/check-staged.js";
+import { rememberLeftBehind } from "../../src/actions/guards/left-behind.js";
+import { listIntents } from "../../src/actions/intents/intents.js";
 import { policy } from "../../src/actions/policy.js";
 import { release } from "../../src/actions/release.js";
 import { act } from "../support/act.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { repeats } from "../../src/actions/same-change.js";
+import { repeats } from "../../src/actions/guards/same-change.js";
 import { openRepository } from "../../src/git/repository.js";
 import { namesIn, statePath } from "../../src/local/files.js";
 import { passedChanges, rememberPassed } from "../../src/local/passed.js";

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { sentryAfter, sentryBefore } from "../../src/actions/sentry.js";
+import { sentryAfter, sentryBefore } from "../../src/actions/sentry/sentry.js";
 import { locate } from "../../src/git/location.js";
 import { identify } from "../../src/local/identity.js";
 import { claudeIn } from "../support/claude.js";

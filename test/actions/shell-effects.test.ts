@@ -1,8 +1,8 @@
 import { cpSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { relative } from "node:path";
 import { expect, test } from "vitest";
-import { discardedFiles } from "../../src/actions/shell-discards.js";
-import { shellEffects } from "../../src/actions/shell-effects.js";
+import { discardedFiles } from "../../src/actions/shell/discards.js";
+import { shellEffects } from "../../src/actions/shell/effects.js";
 import { sandbox, solo } from "../support/team.js";
 
 const names = ["a.ts", "b.ts", "c d.ts", "src/one.ts", "src/two.js", "src/.rc", "src/in/é.ts", "lib/one.ts"];

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { discardedFiles } from "../../src/actions/shell-discards.js";
-import { shellEffects } from "../../src/actions/shell-effects.js";
+import { discardedFiles } from "../../src/actions/shell/discards.js";
+import { shellEffects } from "../../src/actions/shell/effects.js";
 import { solo } from "../support/team.js";
 
 const me = await solo({ "src/a.ts": "a", "src/b.ts": "b", "docs/x.md": "x", ".gitignore": "cache/\n" });

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { realLocation } from "../../src/actions/real-location.js";
-import { readPath, readPatterns } from "../../src/actions/typed-paths.js";
+import { readPath, readPatterns } from "../../src/actions/typed/paths.js";
 
 const home = realpathSync(mkdtempSync(join(tmpdir(), "typed-paths-")));
 const root = join(home, "work {a,b} [1]");

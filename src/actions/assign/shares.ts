@@ -9,7 +9,7 @@ import type { Part, Share } from "../../rules/operations/assign.js";
 import { listed, MINUTE, shown, spanOf } from "../../text.js";
 import { readNote } from "../change.js";
 import type { Notice } from "../results.js";
-import { readPatterns } from "../typed-paths.js";
+import { readPatterns } from "../typed/paths.js";
 import { atLine, faultAt, noticeAt, type Partition, type Row } from "./rows.js";
 
 const MOST_PATTERNS = 1000;

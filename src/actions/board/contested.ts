@@ -2,7 +2,7 @@ import { fold } from "../../patterns/fold.js";
 import { escapePath } from "../../patterns/parse.js";
 import type { Intent } from "../../rules/intent.js";
 import { areKin } from "../../rules/kinship.js";
-import { crossings } from "../crossings.js";
+import { crossings } from "../intents/crossings.js";
 import type { LogEvent } from "../results.js";
 import type { Contest, Friction } from "./results.js";
 

@@ -3,7 +3,7 @@ import type { Repository } from "../../git/repository.js";
 import { knownCommits } from "../../git/trunk.js";
 import { concerns, total, type WorkRecord } from "../../rules/work.js";
 import { DAY } from "../../text.js";
-import { groupBy } from "../offences.js";
+import { groupBy } from "../guards/offences.js";
 import { completedAt, effectsOf, history, stepsOf } from "./effects.js";
 
 export interface Arrival {

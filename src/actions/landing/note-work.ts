@@ -5,7 +5,7 @@ import { Snapshot } from "../../ledger/snapshot.js";
 import { cloneId } from "../../local/checkout.js";
 import { coveredBy } from "../../patterns/covered.js";
 import { CLAIMS } from "../../rules/claim.js";
-import { groupBy } from "../offences.js";
+import { groupBy } from "../guards/offences.js";
 import { unlandedOn } from "./unlanded.js";
 
 /**

@@ -5,7 +5,7 @@ import { madeHere, recentRemoteBranches, type Source, worktreeHeads } from "../.
 import { readTrunk, type Trunk } from "../../git/trunk.js";
 import { total } from "../../rules/work.js";
 import { DAY } from "../../text.js";
-import { groupBy } from "../offences.js";
+import { groupBy } from "../guards/offences.js";
 import { completedAt, type EffectOf, effectsOf, history, type Step, stepsOf } from "./effects.js";
 
 const OPEN_FOR = 7 * DAY;

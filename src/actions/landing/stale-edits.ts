@@ -5,8 +5,8 @@ import { fetchStamp, storedLacks, takeNews } from "../../local/lacks.js";
 import { covers } from "../../patterns/match.js";
 import { type ClaimRecord, isLive } from "../../rules/claim.js";
 import { choiceOf, POLICIES } from "../../rules/policy.js";
+import type { Visit } from "../agent-hook/visit.js";
 import type { Clearance, Refusal } from "../results.js";
-import type { Visit } from "../visit.js";
 import { ofOthers, staleNotices, staleRefusal } from "./stale-wording.js";
 
 /** Tells of the changes that the edited files lack, from the worktree's list. Asks git only after a fetch. */
@@ -20,7 +20,7 @@ export async function heedingBase(
   if (policy === "off") return clearance;
   let stored = storedLacks(location, paths);
   if (stored.stamp && stored.stamp.fetch !== fetchStamp(location)) {
-    await (await import("../slow-path.js")).relistLacks(location, env, snapshot);
+    await (await import("../agent-hook/slow-path.js")).relistLacks(location, env, snapshot);
     stored = storedLacks(location, paths);
   }
   const lacks = ofOthers(stored.lacks, me);

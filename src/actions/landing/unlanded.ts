@@ -8,7 +8,7 @@ import { CLAIMS } from "../../rules/claim.js";
 import { wholly } from "../../rules/collisions.js";
 import { isSame, isWithin } from "../../rules/kinship.js";
 import type { Unlanded } from "../../rules/work.js";
-import { groupBy } from "../offences.js";
+import { groupBy } from "../guards/offences.js";
 import type { Workspace } from "../workspace.js";
 import { completedAt, effectsOf, history, stepsOf } from "./effects.js";
 

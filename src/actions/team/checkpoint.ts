@@ -9,9 +9,9 @@ import { resolveRevision } from "../../git/refs.js";
 import { openRepository, type Repository } from "../../git/repository.js";
 import { readJson, removeOlder, statePath, writeJson } from "../../local/files.js";
 import { HOUR, shown } from "../../text.js";
+import { type HookOptions, visitsOf } from "../agent-hook/visit.js";
 import { flushWithWork } from "../landing/upkeep.js";
 import { refusalLines } from "../report.js";
-import { type HookOptions, visitsOf } from "../visit.js";
 import { gateOf, runGate } from "./gate.js";
 import { reportIdle } from "./idle.js";
 

@@ -5,7 +5,7 @@ import { TASK_LIMITS } from "../../rules/tasks/task.js";
 import { readNote, readText } from "../change.js";
 import { unknownAgentNotices } from "../known-agents.js";
 import type { Refusal } from "../results.js";
-import { readPatterns } from "../typed-paths.js";
+import { readPatterns } from "../typed/paths.js";
 import { actorOf, type Workspace } from "../workspace.js";
 import type { TaskResult } from "./results.js";
 import { taskResult } from "./task-result.js";

@@ -3,7 +3,7 @@ import { runAttached } from "../../local/program.js";
 import { shown } from "../../text.js";
 import { readNote } from "../change.js";
 import type { Refusal, Success } from "../results.js";
-import { readPatterns } from "../typed-paths.js";
+import { readPatterns } from "../typed/paths.js";
 import type { Workspace } from "../workspace.js";
 import { type LeaseOptions, withLease } from "./lease.js";
 

@@ -5,7 +5,7 @@ import { ClaimError, systemCode } from "../../errors.js";
 import { escapePath } from "../../patterns/parse.js";
 import { shown } from "../../text.js";
 import type { Refusal, UpdateResult } from "../results.js";
-import { readPath } from "../typed-paths.js";
+import { readPath } from "../typed/paths.js";
 import type { Workspace } from "../workspace.js";
 import { type LeaseOptions, withLease } from "./lease.js";
 

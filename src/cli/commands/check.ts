@@ -28,12 +28,12 @@ export const check = command({
       throw badUsage("check", "check needs just one of: paths, --staged, --range A..B");
     }
     if (range !== undefined) {
-      const { checkRange } = await import("../../actions/check-range.js");
+      const { checkRange } = await import("../../actions/guards/check-range.js");
       return checkRange(await workspace(), { range, branch, as: invocation.as, fetch });
     }
     if (branch !== undefined) throw badUsage("check", "--branch goes with --range");
     if (staged)
-      return (await import("../../actions/check-staged.js")).checkStaged(await workspace(), { fetch });
+      return (await import("../../actions/guards/check-staged.js")).checkStaged(await workspace(), { fetch });
     return (await import("../../actions/check.js")).check(await workspace(), { paths: words, fetch });
   },
   show: ({ checked, coordination }) => [

@@ -11,7 +11,7 @@ export const doctor = command({
     "Each problem comes with its fix. It exits 1 if it found any.",
   examples: [["doctor", "Find out why a commit was not refused"]],
   async run({ invocation }) {
-    const { doctor } = await import("../../actions/doctor.js");
+    const { doctor } = await import("../../actions/setup/doctor.js");
     return doctor(invocation);
   },
   show: ({ doctor: { passed, findings } }) => [

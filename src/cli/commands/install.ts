@@ -25,7 +25,7 @@ export const install = command({
     ["install --for claude", "Also stop Claude Code before it edits another agent's file"],
   ],
   async run({ invocation, flags }) {
-    const { install } = await import("../../actions/install.js");
+    const { install } = await import("../../actions/setup/install.js");
     return install(invocation, { clients: flags.for, user: flags.user });
   },
   show({ install }, { invocation }) {

@@ -51,10 +51,10 @@ export const intentDone = command({
 
 /** Scripts call these before every step of work, and advice that cannot be had must not stop them. */
 async function advisory(
-  action: (actions: typeof import("../../actions/intents.js")) => Promise<IntentsResult>,
+  action: (actions: typeof import("../../actions/intents/intents.js")) => Promise<IntentsResult>,
 ): Promise<IntentsResult> {
   try {
-    return await action(await import("../../actions/intents.js"));
+    return await action(await import("../../actions/intents/intents.js"));
   } catch (error) {
     const { code, message } = asClaimError(error);
     if (BAD_USAGE.includes(code)) throw error;

@@ -10,7 +10,7 @@ export const uninstall = command({
   flags: { user: { summary: "Also clean your own settings of every client" } },
   examples: [["uninstall", "Stop guarding this clone"]],
   async run({ invocation, flags }) {
-    const { uninstall } = await import("../../actions/uninstall.js");
+    const { uninstall } = await import("../../actions/setup/uninstall.js");
     return uninstall(invocation, { user: flags.user });
   },
   show({ uninstall: { files } }) {

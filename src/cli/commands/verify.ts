@@ -9,7 +9,7 @@ export const verify = command({
   details:
     "Exits 2 if there are any. An agent sees its own writes; the person at a checkout sees everyone's.",
   examples: [["verify", "Make sure that nothing you wrote was overwritten"]],
-  run: async ({ workspace }) => (await import("../../actions/verify.js")).verify(await workspace()),
+  run: async ({ workspace }) => (await import("../../actions/sentry/verify.js")).verify(await workspace()),
   show: ({ checked }) => [
     `${paint("green", "intact:")} no write is lost (${counted(checked, "file")} watched)`,
   ],

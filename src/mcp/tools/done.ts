@@ -1,4 +1,4 @@
-import { endIntent } from "../../actions/intents.js";
+import { endIntent } from "../../actions/intents/intents.js";
 import { INTENTS } from "../intents.js";
 import { tool, WRITES } from "../tool.js";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { startIntent } from "../../actions/intents.js";
+import { startIntent } from "../../actions/intents/intents.js";
 import { INTENTS, intentLine } from "../intents.js";
 import { tool, WRITES } from "../tool.js";
 

@@ -1,0 +1,62 @@
+import { readWatches } from "../../local/sentry/watches.js";
+import { counted } from "../../text.js";
+import type { Notice, Refusal, Success } from "../results.js";
+import type { Workspace } from "../workspace.js";
+import { isLost, lossFact, lossNotices, maySee, patrolled, recovery, visibleWatches } from "./losses.js";
+
+const MOST_HINTS = 3;
+
+export interface LostWrite {
+  readonly path: string;
+  readonly agent: string;
+  readonly writtenAt: string;
+  readonly changedBy: string | null;
+}
+
+export interface VerifyResult extends Success {
+  /** How many files are watched. */
+  readonly checked: number;
+  readonly lost: readonly LostWrite[];
+}
+
+export interface LostWrites extends Refusal, Pick<VerifyResult, "checked" | "lost"> {}
+
+/** Do the files still hold what the asker wrote? */
+export async function verify(workspace: Workspace): Promise<VerifyResult | LostWrites> {
+  const { me } = workspace;
+  const watches = await visibleWatches(workspace);
+  const losses = watches.filter(isLost).sort((a, b) => a.path.localeCompare(b.path));
+  const lost = losses.map(({ path, agent, loss }) => ({
+    path,
+    agent,
+    writtenAt: new Date(loss?.writtenAt ?? 0).toISOString(),
+    changedBy: loss?.by ?? null,
+  }));
+  const result = { agent: me.id, checked: new Set(watches.map(({ path }) => path)).size, lost };
+  if (lost.length === 0) return { ok: true, ...result, notices: [] };
+  const paths = [...new Set(lost.map(({ path }) => path))];
+  return {
+    ok: false,
+    ...result,
+    reason: "lost-write",
+    message: `${counted(lost.length, "write")} ${lost.length === 1 ? "is" : "are"} lost`,
+    hints: paths.slice(0, MOST_HINTS).map(recovery),
+    conflicts: paths.map((path) => ({ path, claim: null })),
+    notices: losses.map((watch) => ({ code: "lost-write", message: lossFact(watch, me) })),
+  };
+}
+
+/** The losses that the committer has not been warned of at a commit. Only a real commit uses the warning up. */
+export async function commitWarnings(
+  { repo, me }: Workspace,
+  { writing }: { writing: boolean },
+): Promise<Notice[]> {
+  if (readWatches(repo).length === 0) return [];
+  return patrolled({ location: repo, env: repo.env }, (watches) => {
+    const due = watches.filter(
+      (watch) => maySee(me, watch) && isLost(watch) && !watch.loss?.warned?.includes(me.id),
+    );
+    for (const { loss } of due) if (loss && writing) loss.warned = [...(loss.warned ?? []), me.id];
+    return lossNotices(due, me);
+  });
+}
