@@ -54,7 +54,9 @@ test("the hook for Claude Code denies an edit, and does nothing without the prod
   const bare = await jc.with({ PATH: "/nowhere" }).run("/bin/sh", ["-c", command], { input });
   expect(bare).toEqual({ code: 0, stdout: "", stderr: "" });
 
-  expect(await jc.claim("uninstall")).toPassInSilence();
+  const removal = await jc.claim("uninstall");
+  expect(removal).toPassInSilence();
+  expect(removal.stdout).toContain("uninstalled .git/hooks/pre-commit");
   expect(existsSync(jc.path(".claude"))).toBe(false);
   expect(jc.read(".git/info/exclude")).toBe(sam.read(".git/info/exclude"));
 });

@@ -1,8 +1,7 @@
-import { relative } from "node:path";
-import { shown } from "../../text.js";
 import { paint } from "../colour.js";
 import { command, EXIT } from "../command.js";
 import { findingLines } from "../findings.js";
+import { shownFile } from "../shown-file.js";
 
 export const install = command({
   name: "install",
@@ -30,12 +29,8 @@ export const install = command({
   },
   show({ install }, { invocation }) {
     const { hooks, servers, instructions, trust, detected, remote, findings, trial } = install;
-    const place = (file: string): string => {
-      const near = relative(invocation.cwd, file);
-      return shown(near.startsWith("..") ? file : near);
-    };
     const installed = (what: string, file: string): string =>
-      `${paint("green", "installed")} ${what} in ${place(file)}`;
+      `${paint("green", "installed")} ${what} in ${shownFile(file, invocation.cwd)}`;
     const offer = `To stop their edits too: git claim install --for ${detected.join(",")}`;
     const home = remote ? `claims go to ${remote}` : "claims stay in this clone, shared by its worktrees";
     const invitation = "To see a commit refused, paste this. It cleans up after itself.";

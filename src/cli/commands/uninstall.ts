@@ -1,6 +1,6 @@
-import { shown } from "../../text.js";
 import { paint } from "../colour.js";
 import { command } from "../command.js";
+import { shownFile } from "../shown-file.js";
 
 export const uninstall = command({
   name: "uninstall",
@@ -13,8 +13,8 @@ export const uninstall = command({
     const { uninstall } = await import("../../actions/setup/uninstall.js");
     return uninstall(invocation, { user: flags.user });
   },
-  show({ uninstall: { files } }) {
-    const lines = files.map((file) => `${paint("green", "uninstalled")} ${shown(file)}`);
+  show({ uninstall: { files } }, { invocation }) {
+    const lines = files.map((file) => `${paint("green", "uninstalled")} ${shownFile(file, invocation.cwd)}`);
     return lines.length > 0 ? lines : ["nothing to remove"];
   },
 });
