@@ -1,5 +1,6 @@
 import { type Counters, hasSeen } from "./counters.js";
 import { KINDS } from "./kinds.js";
+import { carveShared } from "./shared.js";
 import { Draft, type LedgerRecord, recordsOf, type State } from "./state.js";
 
 export interface Side {
@@ -12,7 +13,7 @@ export interface Side {
  * removed there if that side has seen it made, and otherwise is news to it.
  */
 export function mergeBack(theirs: Side, ours: Side, now: number): State {
-  const draft = new Draft(theirs.state, now, "");
+  const draft = new Draft(theirs.state, now, now.toString(36));
   for (const { table, combine, reconcile } of KINDS) {
     for (const { id, made } of draft.all(table)) {
       if (!ours.state.get(table.folder)?.has(id) && hasSeen(ours.meta, made)) draft.remove(table, id);
@@ -32,5 +33,7 @@ export function mergeBack(theirs: Side, ours: Side, now: number): State {
     for (const record of news) draft.put(table, record);
     reconcile?.(draft, news);
   }
+  // One side may have shared a file that a broad claim from the other side covers.
+  carveShared(draft, "a repair");
   return draft.state;
 }

@@ -75,3 +75,12 @@ test("receipts and long expired claims leave the tree", async () => {
   const files = await remote.sh(`git ls-tree -r --name-only ${LEDGER} | cut -d/ -f1`);
   expect(files.split("\n")).toEqual(["claims", "meta.json", "ops"]);
 });
+
+test("a restored claim does not cover a file that was shared while the ledger lacked it", async () => {
+  const { sam, jc, remote } = await team();
+  await sam.claim("add", "app/**");
+  await remote.sh(`git update-ref -d ${LEDGER}`);
+  await jc.claim("policy", "shared", "app/package.json");
+  expect(await sam.claim("sync")).toExit(0, "your claim no longer covers it");
+  expect((await jc.json("list")).claims).toMatchObject([{ owner: "sam", except: ["app/package.json"] }]);
+});
