@@ -11,7 +11,12 @@ import { listed, shown } from "../text.js";
 import type { Notice } from "./results.js";
 
 /** Warns of a name under which nobody has acted, which is likely a slip. Goes by the last known ledger. */
-export async function unknownAgentNotices(repo: Repository, name: string): Promise<Notice[]> {
+export function unknownAgentNotices(repo: Repository, name: string): Promise<Notice[]> {
+  // What was asked has been done, and a warning that cannot be worked out must not say otherwise.
+  return warningsAbout(repo, name).catch(() => []);
+}
+
+async function warningsAbout(repo: Repository, name: string): Promise<Notice[]> {
   const ledger = await loadLedger(repo);
   const names = [
     ...[...localIntents(repo), ...recordsOf(ledger.state, INTENTS)].map(({ owner }) => owner),

@@ -27,6 +27,12 @@ export async function currentBranch(repo: Repository): Promise<string | null> {
   return result.ok ? result.stdout.trim().replace(/^refs\/heads\//, "") : null;
 }
 
+/** The type of an object, unless the repository lacks it. */
+export async function typeOf(repo: Repository, id: string): Promise<string | undefined> {
+  const result = await tryGit(repo, ["cat-file", "-t", id]);
+  return result.ok ? result.stdout.trim() : undefined;
+}
+
 /** Whether the repository has every object that the revisions reach. */
 export async function hasAllObjects(repo: Repository, revisions: readonly string[]): Promise<boolean> {
   return (await tryGit(repo, ["rev-list", "--quiet", "--objects", ...revisions, "--"])).ok;

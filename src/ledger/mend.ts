@@ -5,6 +5,8 @@ import { INCOMING, refetch, type Target } from "../git/transport.js";
 import { MISSING_OBJECTS } from "./ledger.js";
 
 const ATTEMPTS = 3;
+/** gc also removes an empty folder of objects that was about to be written to. */
+const PASSING = [MISSING_OBJECTS, "ENOENT"];
 
 /** Does work on the ledger, and does it again if it failed for lack of objects that the remote still has. */
 export async function mending<T>(
@@ -18,9 +20,9 @@ export async function mending<T>(
       return await work();
     } catch (error) {
       if (attempt === ATTEMPTS || performance.now() >= until) throw error;
-      // A commit that was fetched and never adopted needs no mending, only another fetch.
-      const { code } = error as { code?: string };
-      if (!(await mend(repo, target, until)) && code !== MISSING_OBJECTS) throw error;
+      // Another process may have mended it, and a commit that was never adopted only needs another fetch.
+      const { code = "" } = error as { code?: string };
+      if (!(await mend(repo, target, until)) && !PASSING.includes(code)) throw error;
     }
   }
 }

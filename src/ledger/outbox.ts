@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import type { Location } from "../git/location.js";
-import { createJson, namesIn, readJson, removeOlder, statePath, writeJson } from "../local/files.js";
+import { ageOf, createJson, namesIn, readJson, removeOlder, statePath, writeJson } from "../local/files.js";
 import { randomId } from "../local/random.js";
 import type { Operation, Request } from "../rules/apply.js";
 import { LIMITS } from "../rules/limits.js";
@@ -68,6 +69,16 @@ export function collect(location: Location, { operation }: Queued): Outcome | un
 /** Removes old refusals, and the outcomes whose callers were killed. */
 export function tidyOutcomes(location: Location): void {
   removeOlder(statePath(location, "outcomes"), HOUR);
+}
+
+/** Removes the half-written files of processes that were killed. */
+export function tidyDrafts(location: Location): void {
+  for (const folder of [statePath(location), statePath(location, "outbox")]) {
+    const drafts = namesIn(folder).filter((name) => /\.\d+-\w+$/.test(name));
+    for (const draft of drafts.map((name) => join(folder, name))) {
+      if (ageOf(draft) > HOUR) rmSync(draft, { force: true });
+    }
+  }
 }
 
 function store(location: Location, operation: Operation, topic: string): Queued {

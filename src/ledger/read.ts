@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { ClaimError } from "../errors.js";
 import { FOLDER_MODE, listTree, readBlobs } from "../git/read-objects.js";
-import { hasAllObjects, resolveRevision } from "../git/refs.js";
+import { hasAllObjects, typeOf } from "../git/refs.js";
 import type { Repository } from "../git/repository.js";
 import { settingsOf } from "../git/settings.js";
 import { KINDS, type Kind } from "../rules/kinds.js";
@@ -39,10 +39,10 @@ export async function readLedger(
   known?: Snapshot,
 ): Promise<Ledger> {
   if (!commit) return EMPTY_LEDGER;
-  // Nothing can be committed on top of a tag or a tree, so a clone that adopted one would be stuck.
-  if (known?.commit !== commit && (await resolveRevision(repo, `${commit}^{commit}`)) !== commit)
-    throw unreadableLedger("its ref is not a commit");
-  const listing = await listTree(repo, commit);
+  if (known?.commit !== commit) await requireCommit(repo, commit);
+  const listing = await listTree(repo, commit).catch((error) => {
+    throw /could not read|not a tree object|bad tree/i.test(error.message) ? missingObjects() : error;
+  });
   if (listing.length > MOST_FILES) throw unreadableLedger(`it has more than ${MOST_FILES} files`);
   const entries = new Map(listing.map((entry) => [entry.path, entry]));
   const kinds = new Map(KINDS.map((kind) => [kind.table.folder, kind]));
@@ -82,15 +82,18 @@ export function parseJson(text: string | undefined): unknown {
   }
 }
 
+/** Nothing can be committed on top of a tag or a tree, so a clone that adopted one would be stuck. */
+async function requireCommit(repo: Repository, id: string): Promise<void> {
+  const type = await typeOf(repo, id);
+  if (type !== "commit") throw type ? unreadableLedger("its ref is not a commit") : missingObjects();
+}
+
 /** A record that only this clone lacks must not be skipped as a bad one: its paths would be granted again. */
 async function readTexts(repo: Repository, commit: string, blobs: string[]): Promise<Map<string, string>> {
   const texts = await readBlobs(repo, blobs, LIMITS.recordBytes);
   const unread = blobs.filter((blob) => !texts.has(blob));
   if (unread.length === 0 || !settingsOf(repo).remote) return texts;
-  if (!(await hasAllObjects(repo, [`${commit}^{tree}`]))) {
-    const message = "some of the ledger's objects are missing from this clone";
-    throw new ClaimError(MISSING_OBJECTS, message, "`git claim sync` fetches them again", "unknown");
-  }
+  if (!(await hasAllObjects(repo, [`${commit}^{tree}`]))) throw missingObjects();
   // They are too large, or another process has just fetched them.
   return new Map([...texts, ...(await readBlobs(repo, unread, LIMITS.recordBytes))]);
 }
@@ -119,6 +122,11 @@ function parseMeta(text: string | undefined): Meta {
   const { data } = metaSchema.safeParse(value);
   if (!data) throw unreadableLedger(`its ${META_FILE} is broken`);
   return data;
+}
+
+function missingObjects(): ClaimError {
+  const message = "some of the ledger's objects are missing from this clone";
+  return new ClaimError(MISSING_OBJECTS, message, "`git claim sync` fetches them again", "unknown");
 }
 
 function unreadableLedger(cause: string): ClaimError {

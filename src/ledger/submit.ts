@@ -9,7 +9,15 @@ import { spanOf } from "../text.js";
 import { drain } from "./drain.js";
 import { whenUnlocked } from "./lock.js";
 import { mend } from "./mend.js";
-import { collect, enqueue, enqueueCancel, type Queued, tidyOutcomes, withdraw } from "./outbox.js";
+import {
+  collect,
+  enqueue,
+  enqueueCancel,
+  type Queued,
+  tidyDrafts,
+  tidyOutcomes,
+  withdraw,
+} from "./outbox.js";
 import { unreachable } from "./pull.js";
 
 /** Has an operation applied to the shared ledger, by this process or another of the clone. */
@@ -56,6 +64,7 @@ export async function flush(repo: Repository, options: { timeout?: number } = {}
   const timeout = options.timeout ?? settings.timeout;
   const until = performance.now() + timeout;
   tidyOutcomes(repo);
+  tidyDrafts(repo);
   if (settings.remote) await mend(repo, { remote: settings.remote, ref: settings.ref }, until);
   while (performance.now() < until) {
     const notices = await whenUnlocked(repo, () => drain(repo, settings, { until, fetch: true }));

@@ -1,6 +1,8 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { LEDGER } from "../support/remote.js";
+import { loadLedger } from "../../src/ledger/store.js";
+import { act } from "../support/act.js";
+import { intercepted, LEDGER } from "../support/remote.js";
 import { team } from "../support/team.js";
 
 /** What `git gc --prune=now` does to an object that arrived while it ran. */
@@ -39,4 +41,28 @@ test.concurrent("a dead holder's lock does not stop a clone whose clock was set 
   const { sam } = await team();
   await sam.sh("mkdir -p .git/claim/outbox.lock");
   expect(await sam.later(-10).claim("add", "a.ts")).toSucceed();
+});
+
+test.concurrent("a sync clears away the old drafts of killed processes, and nothing else", async () => {
+  const { sam } = await team();
+  await sam.claim("add", "a.ts");
+  const state = sam.in(".git/claim");
+  await state.sh(
+    "touch -t 202001010000 clone.json snapshot.12-old outbox/a.json.12-old; touch snapshot.12-new",
+  );
+  await sam.claim("sync");
+  expect(await state.sh("find . -name '*.12-*' -o -name clone.json | sort")).toBe(
+    "./clone.json\n./snapshot.12-new",
+  );
+});
+
+test.concurrent("a handoff that was made is reported so, though the history cannot be read, and a pruned tree is named as such", async () => {
+  const { sam } = await team();
+  await sam.claim("add", "a.ts");
+  const { agent } = intercepted(sam, "log", { before: "exit 128" });
+  expect(await agent.claim("handoff", "a.ts", "--to", "jc")).toSucceed();
+  await prune(sam, `${LEDGER}^{tree}`);
+  await expect(act(sam, (workspace) => loadLedger(workspace.repo))).rejects.toMatchObject({
+    code: "missing-objects",
+  });
 });
