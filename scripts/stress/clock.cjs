@@ -1,0 +1,3 @@
+// Preloaded to move a process's clock. File times stay as they are, as they do on a network drive.
+const real = Date.now;
+Date.now = () => real() + Number(process.env.STRESS_SKEW);

@@ -1,0 +1,92 @@
+// `npm run stress -- [--seed N] [--scale 0.1] [--minutes 20] [PART...]`, on Linux. Exits 1 if a guarantee was broken.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { cpus, tmpdir, totalmem } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { startGitea } from "../servers/gitea.js";
+import { startSshd } from "../servers/sshd.js";
+import { check } from "./checker/check.js";
+import { FAULTS } from "./faults.js";
+import { giteaRemote, localRemote, sshRemote } from "./remotes.js";
+import { answered, summary, tally } from "./report.js";
+import { playRound } from "./round.js";
+import { withoutCompareAndSwap } from "./sabotage.js";
+
+const EVERY_FAULT = Object.keys(FAULTS).filter((fault) => fault !== "ledger rewound");
+// A process that is killed as it shows a notice takes it along, so rewinds meet only the gentler faults.
+const REWINDS = ["ledger rewound", "reply lost", "ledger rewound", "snapshot deleted"];
+const PARTS = {
+  "no-swap": { rounds: 1, operations: 100, faults: [], sabotaged: true },
+  rewind: { rounds: 2, operations: 400, faults: REWINDS, calm: 30, depth: 1 },
+  ssh: { rounds: 1, operations: 650, start: () => startSshd(join(stage, "sshd")), remoteOf: sshRemote },
+  gitea: { rounds: 1, operations: 650, start: startGitea, remoteOf: giteaRemote },
+  local: { rounds: 5, operations: 1600 },
+};
+
+const options = {
+  minutes: { type: "string", default: "20" },
+  seed: { type: "string", default: "1" },
+  scale: { type: "string", default: "1" },
+};
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
+const names = positionals.length > 0 ? positionals : Object.keys(PARTS);
+if (names.some((name) => !Object.hasOwn(PARTS, name)) || !(values.scale > 0 && values.minutes > 0)) {
+  console.error(
+    `the parts are ${Object.keys(PARTS).join(", ")}, and --scale and --minutes are positive numbers`,
+  );
+  process.exit(1);
+}
+
+const stage = realpathSync(mkdtempSync(join(tmpdir(), "git-claim-stress-")));
+for (const name of ["SIGINT", "SIGTERM"]) process.on(name, () => process.exit(130));
+const env = { PATH: process.env.PATH, HOME: stage, USER: "dev", GIT_CONFIG_NOSYSTEM: "1", LC_ALL: "C" };
+writeFileSync(join(stage, ".gitconfig"), "[user]\nname = Dev\nemail = dev@example.com\n");
+const dist = join(stage, "dist");
+execFileSync(process.execPath, [join(import.meta.dirname, "../build.js"), dist], { stdio: "inherit" });
+const git = execFileSync("git", ["version"], { encoding: "utf8" }).trim();
+const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
+console.log(`${cpus().length} cores of ${cpus()[0].model}, ${memory}, Node ${process.version}, ${git}\n`);
+
+const secondsLeft = () => values.minutes * 60 - process.uptime();
+const played = [];
+for (const name of names) await playPart(name, PARTS[name]);
+console.log(`\n${summary(played)}`);
+if (!played.some(({ struck }) => struck.includes("full disk"))) {
+  console.log("The full disk was left out: it takes a long enough round, and the right to mount a tmpfs.");
+}
+if (secondsLeft() <= 0) console.log("The time ran out before all the rounds were played.");
+if (process.exitCode) console.log(`\nFAILED. The histories and repositories are in ${stage}`);
+else rmSync(stage, { recursive: true, force: true, maxRetries: 10 });
+
+async function playPart(name, { rounds, start, remoteOf = localRemote, sabotaged, ...part }) {
+  const server = await start?.();
+  const total = Math.ceil(rounds * part.operations * values.scale);
+  const count = Math.ceil(total / part.operations);
+  for (let n = 1; n <= count && secondsLeft() > 0; n++) {
+    const began = performance.now();
+    const dir = join(stage, `${name}-${n}`);
+    mkdirSync(dir);
+    const history = await playRound({
+      ...{ faults: EVERY_FAULT, calm: 50, depth: 480, timeout: "10s", seconds: secondsLeft() },
+      ...{ agentsPerClone: 24, workers: 2, commandShare: 2 },
+      ...part,
+      operations: sabotaged ? part.operations : Math.ceil(total / count),
+      seed: `${values.seed} ${name} ${n}`,
+      dir,
+      env,
+      dist: sabotaged ? withoutCompareAndSwap(dist, join(dir, "dist")) : dist,
+      remote: await remoteOf({ dir, env }, server),
+    });
+    const found = check(history);
+    const took = `${answered(history).length} operations in ${Math.round((performance.now() - began) / 1000)} s`;
+    console.log(`${name} ${n}: ${took}; violations: ${tally(found.map(({ rule }) => rule))}`);
+    if (!sabotaged) played.push({ name, ...history });
+    if (sabotaged ? found.some(({ rule }) => rule === "claim lost") : found.length === 0) continue;
+    process.exitCode = 1;
+    writeFileSync(join(dir, "history.json"), JSON.stringify({ found, calls: history.calls }));
+    if (sabotaged) console.log("  the checker did not notice that the compare-and-swap was gone");
+    for (const { rule, detail } of found.slice(0, 12)) console.log(`  ${rule}: ${detail}`);
+  }
+  await server?.stop();
+}
