@@ -7,7 +7,8 @@ export default defineConfig({
     setupFiles: "test/support/matchers.ts",
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: "100%",
+    // Tests spend much of their time waiting for the processes that they start.
+    maxWorkers: "150%",
     isolate: false,
   },
 });

@@ -1,14 +1,17 @@
+import { rmSync } from "node:fs";
 import type { Location } from "../git/location.js";
 import type { Environment } from "../git/run.js";
-import { ageOf, createJson, removeOlder, statePath } from "../local/files.js";
+import { ageOf, createJson, statePath } from "../local/files.js";
 import { MINUTE } from "../text.js";
 import { isRecent, readStatus } from "./status.js";
 
 /** Starts a detached `sync`, at most once a minute per clone, and not while the remote is known to be down. */
 export async function syncSoon(location: Location, env: Environment): Promise<void> {
   const started = statePath(location, "background", "started");
-  if (ageOf(started) <= MINUTE || isRecent(readStatus(location)?.failure?.at, MINUTE)) return;
-  removeOlder(statePath(location, "background"), MINUTE);
+  const age = Math.abs(ageOf(started));
+  if (age <= MINUTE || isRecent(readStatus(location)?.failure?.at, MINUTE)) return;
+  // Also when it is dated ahead, as after the clock was set back.
+  if (Number.isFinite(age)) rmSync(started, { force: true });
   if (createJson(started, {})) await syncNow(location, env);
 }
 

@@ -8,7 +8,6 @@ import { SECOND } from "../text.js";
 
 /** A holder that has not touched the lock for this long was killed or is paused. */
 const STALE = 4 * SECOND;
-const POLL = 20;
 
 // A network drive has a clock of its own, so a new lock is dated by the clock that will judge it.
 const datingFs = {
@@ -25,7 +24,12 @@ const datingFs = {
   },
 };
 
-/** Does the work under the clone's lock, or waits a moment if another process has it. */
+/** Waiters look less often the longer they have waited, or dozens of them would starve the one that pushes. */
+export function pause(waited: number): Promise<void> {
+  return sleep(Math.min(20 + waited / 4, 300) * (0.5 + Math.random()));
+}
+
+/** Does the work under the clone's lock. Undefined if another process has it. */
 export async function whenUnlocked<T>(location: Location, work: () => Promise<T>): Promise<T | undefined> {
   const outbox = statePath(location, "outbox");
   fs.mkdirSync(statePath(location), { recursive: true });
@@ -37,7 +41,7 @@ export async function whenUnlocked<T>(location: Location, work: () => Promise<T>
     if (!["ELOCKED", "ENOENT"].includes(systemCode(error) ?? "")) throw error;
     // After the clock was set back, a dead holder's lock would look fresh until the clock caught up.
     if (ageOf(`${outbox}.lock`) < -STALE) fs.rmSync(`${outbox}.lock`, { recursive: true, force: true });
-    return sleep(POLL, undefined);
+    return undefined;
   }
   try {
     return await work();

@@ -4,7 +4,7 @@ import { LEDGER_REF } from "../git/settings.js";
 import { INCOMING, refetch, type Target } from "../git/transport.js";
 import { MISSING_OBJECTS } from "./ledger.js";
 
-const ATTEMPTS = 3;
+const ATTEMPTS = 8;
 /** gc also removes an empty folder of objects that was about to be written to. */
 const PASSING = [MISSING_OBJECTS, "ENOENT"];
 

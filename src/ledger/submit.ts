@@ -1,13 +1,13 @@
-import { onExit } from "signal-exit";
 import { ClaimError } from "../errors.js";
 import type { Repository } from "../git/repository.js";
 import { settingsOf } from "../git/settings.js";
+import { ifExiting } from "../local/last-words.js";
 import type { Request } from "../rules/apply.js";
 import type { Notice } from "../rules/notice.js";
 import type { Outcome } from "../rules/operation.js";
 import { spanOf } from "../text.js";
 import { drain } from "./drain.js";
-import { whenUnlocked } from "./lock.js";
+import { pause, whenUnlocked } from "./lock.js";
 import { mend } from "./mend.js";
 import {
   collect,
@@ -33,7 +33,7 @@ export async function submit(
   };
   const until = performance.now() + settings.timeout;
   const queued = enqueue(repo, request, Date.now() + settings.timeout);
-  const forget = onExit(() => giveUp(repo, queued));
+  const forget = ifExiting(() => giveUp(repo, queued));
   const notices: Notice[] = [];
   let outcome: Outcome | undefined;
   const isSettled = (): boolean => {
@@ -42,10 +42,14 @@ export async function submit(
   };
   try {
     while (!isSettled()) {
-      if (performance.now() >= until) throw tooSlow(settings.timeout);
-      await whenUnlocked(repo, async () => {
-        if (!isSettled()) notices.push(...(await drain(repo, settings, { until, fetch: false })));
-      });
+      const left = until - performance.now();
+      if (left <= 0) throw tooSlow(settings.timeout);
+      const push = async (): Promise<Notice[]> =>
+        isSettled() ? [] : drain(repo, settings, { until, fetch: false });
+      // A holder that is about to give up would cut short the push that carries everyone else's operations.
+      const pushed = left > settings.timeout / 5 ? await whenUnlocked(repo, push) : undefined;
+      if (pushed) notices.push(...pushed);
+      else await pause(Math.min(settings.timeout - left, left));
     }
     if (!outcome || outcome.refused === "late") throw tooSlow(settings.timeout);
   } catch (error) {
@@ -69,6 +73,7 @@ export async function flush(repo: Repository, options: { timeout?: number } = {}
   while (performance.now() < until) {
     const notices = await whenUnlocked(repo, () => drain(repo, settings, { until, fetch: true }));
     if (notices) return notices;
+    await pause(timeout - (until - performance.now()));
   }
   throw tooSlow(timeout);
 }

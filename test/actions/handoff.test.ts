@@ -25,6 +25,14 @@ test("an ask reaches the holder's next hook with a command that hands the part o
   expect(notices).toMatchObject([{ code: "handed-over" }]);
 });
 
+test("a handoff that clears away a subagent's expired claim tells it so", async () => {
+  const me = await solo();
+  await me.named("lead").claim("add", "docs/");
+  await me.named("lead/tests").claim("add", "docs/api/", "--ttl", "1m");
+  expect(await me.named("lead").later(2).claim("handoff", "docs/", "--to", "jc")).toSucceed();
+  expect(await me.named("lead/tests").claim("list")).toExit(0, "your claim on docs/api/** had expired");
+});
+
 test("a handoff gives only what is held, warns of an unknown receiver, and reaches a session of a named worktree", async () => {
   const me = await solo();
   const lead = me.named("lead");

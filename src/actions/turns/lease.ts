@@ -1,7 +1,7 @@
-import { onExit } from "signal-exit";
 import type { Environment } from "../../git/run.js";
 import { Snapshot } from "../../ledger/snapshot.js";
 import { submit } from "../../ledger/submit.js";
+import { ifExiting } from "../../local/last-words.js";
 import { randomId } from "../../local/random.js";
 import { wholly } from "../../rules/collisions.js";
 import { LEASE } from "../../rules/turn.js";
@@ -51,7 +51,7 @@ export async function withLease<T extends object>(
   } as const;
   const notices: Notice[] = [];
   const tell = options.onNotice ?? ((notice) => void notices.push(notice));
-  const forget = onExit(() => leaveLater(repo, turn));
+  const forget = ifExiting(() => leaveLater(repo, turn));
   const outcome = await inTurn(workspace, bid, { ...options, wait }).catch((error) => {
     // The grant may have landed unheard.
     leaveLater(repo, turn);

@@ -1,10 +1,10 @@
-import { onExit } from "signal-exit";
 import { readDuration } from "../../duration.js";
 import { asClaimError, ClaimError } from "../../errors.js";
 import type { Repository } from "../../git/repository.js";
 import { enqueueLazy } from "../../ledger/outbox.js";
 import { submit } from "../../ledger/submit.js";
 import { removedCheckouts } from "../../local/checkout.js";
+import { ifExiting } from "../../local/last-words.js";
 import { randomId } from "../../local/random.js";
 import { keepSightings } from "../../local/sightings.js";
 import { apply, type Request } from "../../rules/apply.js";
@@ -60,7 +60,7 @@ export async function inTurn(
   if (!isBlocked(outcome) || wait === 0) return outcome;
 
   const turn = bid.turn ?? randomId(12);
-  const forget = onExit(() => leaveLater(repo, turn));
+  const forget = ifExiting(() => leaveLater(repo, turn));
   try {
     outcome = await queue(workspace, { ...bid, turn }, outcome, { ...waiting, until, send });
     if (!isBlocked(outcome)) return outcome;

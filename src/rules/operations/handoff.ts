@@ -11,6 +11,7 @@ import type { Actor, Outcome } from "../operation.js";
 import { ownWithin } from "../own-within.js";
 import { type Draft, timestamp } from "../state.js";
 import { rememberWork, type Unlanded } from "../work.js";
+import { displace } from "./add.js";
 import { foundFor } from "./release.js";
 
 export interface Handoff {
@@ -36,7 +37,7 @@ export function handoff(draft: Draft, { by, patterns, to, note, found = [] }: Ha
   const met = meetings(strangers, parts);
   const blocking = met.filter(({ claim }) => isLive(claim, draft.now));
   if (blocking.length > 0) return { refused: "held", collisions: blocking.map(collisionOf) };
-  for (const { claim } of met) draft.remove(CLAIMS, claim.id);
+  for (const meeting of met) displace(draft, meeting, { by, note });
 
   const claims = parts.map(({ pattern, except, from }): ClaimRecord => {
     const times = {
