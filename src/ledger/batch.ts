@@ -14,13 +14,15 @@ import { type FileChange, type Revision, stamped } from "./write.js";
 
 const CHAIN_LENGTH = 500;
 const LATE: Outcome = { refused: "late" };
+/** The operation changed nothing and never will. Its caller has to ask anew to learn why. */
+const AGAIN: Outcome = { refused: "again" };
 
 /** The whole outbox, applied to one ledger. */
 export interface Batch {
   readonly now: number;
   readonly state: State;
   readonly events: readonly LedgerEvent[];
-  /** One for each operation that changed something. */
+  /** One for each operation that changed something, and then for each other whose caller waits. */
   readonly receipts: ReadonlyMap<string, string>;
   readonly outcomes: ReadonlyMap<Queued, Outcome>;
 }
@@ -58,6 +60,12 @@ export async function applyOutbox(repo: Repository, base: Ledger): Promise<Batch
     state = applied.state;
     events.push(...applied.events);
     outcomes.set(queued, applied.outcome);
+  }
+  // If this holder stalls before it has passed a refusal on, its successor must not grant what it refused.
+  for (const { operation } of receipts.size + events.length > 0 ? outcomes.keys() : []) {
+    const path = receiptPath(operation);
+    if (!operation.lazy && !receipts.has(path) && !base.entries.has(path))
+      receipts.set(path, receiptText(AGAIN));
   }
   return { now, state, events, receipts, outcomes };
 }

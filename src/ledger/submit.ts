@@ -58,6 +58,7 @@ export async function submit(
   } finally {
     forget();
   }
+  if (outcome.refused === "again") return submit(repo, request, options);
   if (outcome.error) throw new ClaimError(outcome.error.code, outcome.error.message, outcome.error.hint);
   return { ...outcome, notices: [...notices, ...(outcome.notices ?? [])] };
 }

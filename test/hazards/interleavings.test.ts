@@ -19,6 +19,29 @@ test.concurrent("an add that a paused lock holder had read does not come back af
   expect(await sam.holdings()).toEqual(["sam first.ts"]);
 });
 
+test.concurrent("an add that a stalled holder's push refused is not granted behind its caller's back", async () => {
+  const { sam, jc } = await team();
+  await jc.claim("add", "x.ts");
+  await sam.claim("sync");
+  // The outbox already holds a refused add when the holder reads it, but that add's caller is asleep.
+  await sam.sh("mkdir .git/claim/outbox.lock");
+  const refused = sam.named("kim").claim("add", "x.ts");
+  await until(async () => (await sam.run("ls", [".git/claim/outbox"])).stdout.endsWith(".json\n"));
+  refused.child.kill("SIGSTOP");
+  await sam.sh("rm -rf .git/claim/outbox.lock");
+  const slow = intercepted(sam, "push", { after: "pause" });
+  const holding = slow.agent.claim("add", "y.ts");
+  await slow.paused();
+  holding.child.kill("SIGSTOP");
+  await jc.claim("release");
+  await sam.claim("sync");
+  expect(await jc.holdings()).toEqual(["sam y.ts"]);
+  for (const { child } of [holding, refused]) child.kill("SIGCONT");
+  slow.resume();
+  expect([(await holding).code, (await refused).code]).toEqual([0, 0]);
+  expect(await jc.holdings()).toEqual(["kim x.ts", "sam y.ts"]);
+});
+
 test.concurrent("a slow fetch does not move the local ledger back", async () => {
   const { sam, jc } = await team();
   await jc.claim("add", "a.ts");
