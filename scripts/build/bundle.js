@@ -11,6 +11,7 @@ const APART = [
   { name: "isomorphic-git", imported: /^isomorphic-git$/, entry: "isomorphic-git" },
   { name: "yargs", imported: /^yargs$/, entry: "./scripts/build/yargs.cjs" },
   { name: "unbash", imported: /^unbash$/, entry: "unbash" },
+  { name: "proper-lockfile", imported: /^proper-lockfile$/, entry: "proper-lockfile" },
   { name: "cli", imported: /\/cli\/main\.js$/, entry: "./src/cli/main.ts" },
   { name: "git-hooks", imported: /^\.\/git-hooks\.js$/, entry: "./src/hook/git-hooks.ts", from: "main.ts" },
   { name: "sync", imported: /\/background-sync\.js$/, entry: "./src/hook/background-sync.ts" },
@@ -61,6 +62,8 @@ export async function bundle({ root, outdir, version }) {
       "import.meta.dirname": "__dirname",
       // Given CompressionStream, isomorphic-git loads Node's whole HTTP client to deflate a few bytes.
       CompressionStream: "undefined",
+      // Given Web Crypto, it sends each of its small hashes to another thread and waits.
+      "crypto.subtle": "undefined",
     },
     metafile: true,
     write: false,
@@ -68,9 +71,14 @@ export async function bundle({ root, outdir, version }) {
 
   rmSync(outdir, { recursive: true, force: true });
   mkdirSync(outdir, { recursive: true });
-  for (const { path, contents } of outputFiles) writeFileSync(path, contents);
+  for (const { path, text } of outputFiles) writeFileSync(path, inAscii(text));
   writeFileSync(join(outdir, "bin.cjs"), readFileSync(join(import.meta.dirname, "launcher.cjs")), {
     mode: 0o755,
   });
   return Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+}
+
+/** The launcher reads Latin-1, which is several times faster. esbuild escapes all but regular expressions. */
+function inAscii(code) {
+  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

@@ -16,7 +16,7 @@ function load(name) {
   const filename = __dirname + name.slice(1);
   const stored = `${cache}-${name.slice(2)}.v8`;
   const cachedData = fs.existsSync(stored) ? fs.readFileSync(stored) : undefined;
-  const source = `(function(module,exports,require,__filename,__dirname){${fs.readFileSync(filename, "utf8")}\n})`;
+  const source = `(function(module,exports,require,__filename,__dirname){${fs.readFileSync(filename, "latin1")}\n})`;
   const script = new Script(source, { filename, cachedData });
   const kept = script.cachedDataRejected === false ? cachedData.length : 0;
   if (kept === 0 || toppingUp) unsaved.push({ stored, script, kept });
