@@ -4,8 +4,10 @@ import { settingsOf } from "../git/settings.js";
 import { isEmpty, overlap } from "../patterns/overlap.js";
 import type { Scope } from "../patterns/parse.js";
 import { PatternIndex } from "../patterns/prefix.js";
+import type { Request } from "../rules/apply.js";
 import type { Collision } from "../rules/claim.js";
 import { wholly } from "../rules/collisions.js";
+import type { Outcome } from "../rules/operation.js";
 import { isEnforced } from "../setup/enforced.js";
 import { listed, quoted, shellWord, shown } from "../text.js";
 import { checkTtl, readNote, readTtl, resultOf } from "./change.js";
@@ -52,9 +54,9 @@ export async function add(workspace: Workspace, options: AddOptions): Promise<Cl
   const illustrate = (collisions: readonly Collision[]): Promise<Collision[]> =>
     withRealPaths(workspace, scopes, collisions);
   const base = new BaseCheck(workspace, scopes);
-  if (wait === 0) base.start();
+  const send = (bid: Request): Promise<Outcome> => base.submit(bid, { mayWait: wait > 0 });
   const [result, absent] = await Promise.all([
-    inTurn(workspace, request, { ...options, wait, send: (bid) => base.submit(bid) }).then((outcome) =>
+    inTurn(workspace, request, { ...options, wait, send }).then((outcome) =>
       resultOf(workspace, outcome, { notices, illustrate }),
     ),
     matchingNothing(workspace, scopes),

@@ -11,7 +11,7 @@ import { mending } from "./mend.js";
 import { settle, waitingFiles } from "./outbox.js";
 import { lossNotice, pull, unreachable } from "./pull.js";
 import { recordContact } from "./status.js";
-import { ledgerAt, loadLedger, promote, replaceLedger } from "./store.js";
+import { ledgerAt, loadLedger, promote, replaceLedger, snapshotOf } from "./store.js";
 import { writeLedger } from "./write.js";
 
 /** A busy server can reject a push that it would take a moment later. */
@@ -22,6 +22,8 @@ export interface DrainOptions {
   readonly until: number;
   /** Fetch first, rather than trusting that the remote is where we last saw it. */
   readonly fetch: boolean;
+  /** Called as each push leaves, for work that can be done while it travels. */
+  readonly meanwhile?: (() => void) | undefined;
 }
 
 /**
@@ -53,7 +55,7 @@ async function drainToRemote(
   repo: Repository,
   settings: Settings,
   remote: Remote,
-  { until, fetch }: DrainOptions,
+  { until, fetch, meanwhile }: DrainOptions,
 ): Promise<Notice[]> {
   let base = await loadLedger(repo);
   let lease = base.commit;
@@ -84,11 +86,11 @@ async function drainToRemote(
     }
     const next = await writeLedger(repo, base, await revisionOf(repo, base, batch, rejections === 0));
     const timeout = until - performance.now();
-    const push = await pushLeased(
-      repo,
-      { remote, ref: settings.ref },
-      { commit: next.commit, lease, timeout },
-    );
+    const pushing = pushLeased(repo, { remote, ref: settings.ref }, { commit: next.commit, lease, timeout });
+    meanwhile?.();
+    // Ready for `promote` by the time the remote answers.
+    snapshotOf(next);
+    const push = await pushing;
     if (push.ok) {
       await promote(repo, base, next);
       recordContact(repo, settings);

@@ -8,6 +8,8 @@ import type { Ledger } from "./ledger.js";
 import { readLedger } from "./read.js";
 import { Snapshot, snapshotFile } from "./snapshot.js";
 
+const snapshots = new WeakMap<Ledger, Snapshot>();
+
 /** The last ledger that this clone knows. */
 export async function loadLedger(repo: Repository): Promise<Ledger> {
   return ledgerAt(repo, await resolveRevision(repo, LEDGER_REF));
@@ -17,11 +19,12 @@ export function ledgerAt(repo: Repository, commit: string | undefined): Promise<
   return readLedger(repo, commit, Snapshot.load(repo));
 }
 
+/** Made once for each ledger, so that it can be made ahead of need. */
 export function snapshotOf(ledger: Ledger): Snapshot {
-  return Snapshot.of(
-    ledger,
-    KINDS.map((kind) => kind.table),
-  );
+  const tables = KINDS.map((kind) => kind.table);
+  const snapshot = snapshots.get(ledger) ?? Snapshot.of(ledger, tables);
+  snapshots.set(ledger, snapshot);
+  return snapshot;
 }
 
 /** Stores the snapshot of the local ledger, which the caller believes to be `ledger`. */

@@ -6,7 +6,7 @@ import type { Request } from "../rules/apply.js";
 import type { Notice } from "../rules/notice.js";
 import type { Outcome } from "../rules/operation.js";
 import { spanOf } from "../text.js";
-import { drain } from "./drain.js";
+import { type DrainOptions, drain } from "./drain.js";
 import { pause, whenUnlocked } from "./lock.js";
 import { mend } from "./mend.js";
 import {
@@ -24,7 +24,7 @@ import { unreachable } from "./pull.js";
 export async function submit(
   repo: Repository,
   request: Request,
-  options: { timeout?: number } = {},
+  options: { timeout?: number } & Pick<DrainOptions, "meanwhile"> = {},
 ): Promise<Outcome> {
   const configured = settingsOf(repo);
   const settings = {
@@ -45,7 +45,7 @@ export async function submit(
       const left = until - performance.now();
       if (left <= 0) throw tooSlow(settings.timeout);
       const push = async (): Promise<Notice[]> =>
-        isSettled() ? [] : drain(repo, settings, { until, fetch: false });
+        isSettled() ? [] : drain(repo, settings, { until, fetch: false, meanwhile: options.meanwhile });
       // A holder that is about to give up would cut short the push that carries everyone else's operations.
       const pushed = left > settings.timeout / 5 ? await whenUnlocked(repo, push) : undefined;
       if (pushed) notices.push(...pushed);

@@ -31,15 +31,16 @@ export class BaseCheck {
     this.isWanted = coveredBy(scopes);
   }
 
-  /** Asks git now, beside the push. The answer would not outlast a wait. */
-  start(): void {
-    if (!this.isOff()) this.early = this.scan();
-  }
-
-  /** Submits an `add`. Only the ledger knows the policy for sure, so it is the ledger that asks for the check. */
-  async submit(request: Request): Promise<Outcome> {
+  /**
+   * Submits an `add`. Only the ledger knows the policy for sure, so it is the ledger that asks for the check.
+   * Git is asked beside the push, unless the request may wait, which the answer would not outlast.
+   */
+  async submit(request: Request, { mayWait }: { mayWait: boolean }): Promise<Outcome> {
     const { repo } = this.workspace;
-    const outcome = await submit(repo, { ...request, baseUnchecked: true } as Request);
+    const meanwhile = (): void => {
+      if (!mayWait && !this.isOff()) this.early ??= this.scan();
+    };
+    const outcome = await submit(repo, { ...request, baseUnchecked: true } as Request, { meanwhile });
     if (outcome.refused !== "stale-base") return outcome;
     this.stopping = await this.lacks();
     return this.stopping.length > 0 ? outcome : submit(repo, request);
