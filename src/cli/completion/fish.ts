@@ -1,6 +1,6 @@
 import type { Menu, Offer } from "./menus.js";
 
-/** fish's completion for git hands `git claim ...` to that of `git-claim`. */
+/** fish's completion for git can hand `git claim ...` to that of `git-claim`, but in Debian 12 must be told to. */
 export function fishScript(menus: readonly Menu[]): string {
   const rules = menus.flatMap(({ after, words, options }) => {
     const when = `complete -c git-claim -n "__git_claim_menu '${after}'"`;
@@ -20,6 +20,7 @@ export function fishScript(menus: readonly Menu[]): string {
   end
   return 1
 end
+complete -c git -f -n '__fish_git_using_command claim' -a '(__fish_git_complete_custom_command claim)'
 complete -c git-claim -e
 ${rules.join("\n")}`;
 }
