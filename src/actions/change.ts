@@ -5,7 +5,7 @@ import type { Request } from "../rules/apply.js";
 import type { Collision } from "../rules/claim.js";
 import { LIMITS } from "../rules/limits.js";
 import type { Outcome } from "../rules/operation.js";
-import { spanOf } from "../text.js";
+import { shown, spanOf } from "../text.js";
 import { consult } from "./consult.js";
 import { takeNotices } from "./inbox.js";
 import type { ClaimsResult, Notice, Refusal } from "./results.js";
@@ -34,6 +34,19 @@ export async function change(
     "by" in request ? await pastStalled(repo, request.by, outcome, ask) : outcome,
     options,
   );
+}
+
+/** As `change`, for a request about the actor's own claims, which only a claim of another agent can refuse. */
+export async function changeOwn(
+  workspace: Workspace,
+  request: Request & { readonly kind: "release" | "release-when-landed" | "renew" },
+  options?: ChangeOptions,
+): Promise<ClaimsResult | Refusal> {
+  const result = await change(workspace, request, options);
+  if (result.ok || result.reason !== "held") return result;
+  const verb = request.kind === "renew" ? "renew" : "release";
+  const mine = `you are ${shown(workspace.me.id)}, and can ${verb} only your own claims:  git claim list --mine`;
+  return { ...result, hints: [mine] };
 }
 
 export async function resultOf(

@@ -2,7 +2,7 @@ import { ClaimError } from "../errors.js";
 import { uncommittedFiles } from "../git/files.js";
 import { mergeBase, readTrunk } from "../git/trunk.js";
 import { shown } from "../text.js";
-import { change, readNote } from "./change.js";
+import { changeOwn, readNote } from "./change.js";
 import { consult } from "./consult.js";
 import { unlandedWork } from "./landing/unlanded.js";
 import type { ClaimsResult, Refusal } from "./results.js";
@@ -29,7 +29,7 @@ export async function release(
   const note = readNote(options.note);
   if (force && whenLanded) {
     const message = "only your own claims can wait to land, so --when-landed cannot be forced";
-    throw new ClaimError("usage", message, "leave out one of the two");
+    throw new ClaimError("bad-usage", message, "leave out one of the two");
   }
   if (!whenLanded) {
     // The memory only words a notice, and must not keep anyone from letting go.
@@ -37,7 +37,7 @@ export async function release(
       actorOf(workspace),
       unlandedWork(workspace, patterns).catch(() => []),
     ]);
-    return change(workspace, { kind: "release", by, patterns, note, force, found }, { notices });
+    return changeOwn(workspace, { kind: "release", by, patterns, note, force, found }, { notices });
   }
   const { repo } = workspace;
   // The claims may have been made on another machine.
@@ -49,7 +49,7 @@ export async function release(
   ]);
   const found = await unlandedWork(workspace, []);
   const request = { kind: "release-when-landed", by, patterns, note, found, uncommitted } as const;
-  return change(workspace, request, { notices });
+  return changeOwn(workspace, request, { notices });
 }
 
 /** Without the trunk, or the point where the work left it, all work would seem to have landed. */

@@ -1,4 +1,4 @@
-import { change, readTtl } from "./change.js";
+import { changeOwn, readTtl } from "./change.js";
 import type { ClaimsResult, Refusal } from "./results.js";
 import { readPatterns } from "./typed/paths.js";
 import { actorOf, type Workspace } from "./workspace.js";
@@ -18,5 +18,5 @@ export async function renew(
   const { shellExpanded = false } = options;
   const { patterns } = readPatterns(workspace, options.patterns ?? [], { shellExpanded });
   const ttl = readTtl(options.ttl);
-  return change(workspace, { kind: "renew", by: await actorOf(workspace), patterns, ttl });
+  return changeOwn(workspace, { kind: "renew", by: await actorOf(workspace), patterns, ttl });
 }

@@ -52,3 +52,27 @@ test("a handoff gives only what is held, warns of an unknown receiver, and reach
   expect((await claudeIn(me, "one").start()).context).toContain("lead handed src/**/*.ts to you");
   expect((await claudeIn(me, "two").start()).context).not.toContain("handed");
 });
+
+test("an unread ask goes when the holder gives up what it asks for, and no sooner", async () => {
+  const me = await solo();
+  const [sam, jc] = [me.named("sam"), me.named("jc")];
+  const asksIn = ({ notices }) =>
+    notices.filter(({ code }) => code === "asked").map(({ message }) => message);
+  await sam.claim("add", "a.ts", "b.ts", "docs/");
+  await jc.claim("ask", "a.ts");
+  await jc.claim("ask", "b.ts");
+  expect(asksIn(await sam.json("handoff", "a.ts", "--to", "jc"))).toEqual([expect.stringContaining("b.ts")]);
+  await jc.claim("ask", "docs/a.md");
+  expect(asksIn(await sam.json("release"))).toEqual([]);
+});
+
+test("releasing or renewing another's claim says whose claims one may change", async () => {
+  const me = await solo();
+  await me.named("sam").claim("add", "a.ts");
+  for (const verb of ["release", "renew"]) {
+    expect(await me.named("jc").json(verb, "a.ts")).toMatchObject({
+      reason: "held",
+      hints: [expect.stringContaining(`you are jc, and can ${verb} only your own claims`)],
+    });
+  }
+});

@@ -1,8 +1,8 @@
 import { listed } from "../../text.js";
 import { CLAIMS, isLive } from "../claim.js";
 import { meetings, wholly } from "../collisions.js";
-import { admits } from "../kinship.js";
-import { tell } from "../notice.js";
+import { admits, isSame } from "../kinship.js";
+import { NOTICES, tell } from "../notice.js";
 import type { Actor, Outcome } from "../operation.js";
 import type { Draft } from "../state.js";
 
@@ -23,4 +23,13 @@ export function ask(draft: Draft, { by, patterns, note }: Ask): Outcome {
   }
   const free = { code: "not-held", message: `no other agent holds ${listed(patterns)}, so you can claim it` };
   return { claims, notices: claims.length > 0 ? [] : [free] };
+}
+
+/** Drops the unread requests to an agent that has just given up what they ask for, or all that it held. */
+export function dropAnswered(draft: Draft, owner: string, givenUp: readonly string[]): void {
+  const holdsNothing = !draft.all(CLAIMS).some((claim) => isSame(claim.owner, owner));
+  for (const { id, code, to, patterns } of draft.all(NOTICES)) {
+    if ((code !== "asked" && code !== "awaited") || !isSame(to, owner)) continue;
+    if (holdsNothing || patterns.every((pattern) => givenUp.includes(pattern))) draft.remove(NOTICES, id);
+  }
 }

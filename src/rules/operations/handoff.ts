@@ -12,6 +12,7 @@ import { ownWithin } from "../own-within.js";
 import { type Draft, timestamp } from "../state.js";
 import { rememberWork, type Unlanded } from "../work.js";
 import { displace } from "./add.js";
+import { dropAnswered } from "./ask.js";
 import { foundFor } from "./release.js";
 
 export interface Handoff {
@@ -59,6 +60,7 @@ export function handoff(draft: Draft, { by, patterns, to, note, found = [] }: Ha
   for (const { from, ...scope } of parts)
     rememberWork(draft, { ...from, ...scope }, foundFor(from, by, found));
   const moved = claims.map((claim) => claim.pattern);
+  for (const owner of new Set(own.map(({ claim }) => claim.owner))) dropAnswered(draft, owner, moved);
   tell(draft, { to, from: by.id, code: "handed-over", patterns: moved, note });
   draft.log({ agent: by.id, action: "handed-over", patterns: moved, note, other: to });
   return { claims };

@@ -7,6 +7,7 @@ import { type Notice, tell } from "../notice.js";
 import { type Actor, isOwn, type Outcome } from "../operation.js";
 import type { Draft } from "../state.js";
 import { rememberWork, type Unlanded } from "../work.js";
+import { dropAnswered } from "./ask.js";
 
 export interface Release {
   readonly kind: "release";
@@ -92,6 +93,7 @@ function record(draft: Draft, parts: readonly ClaimRecord[], { by, note }: Relea
     const patterns = theirs.map((part) => part.pattern);
     const own = theirs.every((part) => isOwn(part, by));
     draft.log({ agent: by.id, action: "released", patterns, note, other: own ? undefined : owner });
+    dropAnswered(draft, owner, patterns);
     if (!own) tell(draft, { to: owner, from: by.id, code: "claim-released", patterns, note });
   }
 }
