@@ -41,11 +41,11 @@ export async function add(workspace: Workspace, options: AddOptions): Promise<Cl
   const scopes = scopesOf(patterns, readPatterns(workspace, options.except ?? []).patterns);
   const note = readNote(options.note);
   if (options.force && !note) {
-    throw new ClaimError("usage", "--force needs a note for the holder", 'say why with -m "..."');
+    throw new ClaimError("bad-usage", "--force needs a note for the holder", 'say why with -m "..."');
   }
   const wait = readWait(options.wait);
   if (options.force && wait > 0)
-    throw new ClaimError("usage", "--force does not wait", "give only one of the two");
+    throw new ClaimError("bad-usage", "--force does not wait", "give only one of the two");
   const ttl = readTtl(options.ttl);
   const defaultTtl = checkTtl(settingsOf(repo).ttl, "claim.ttl");
   const actor = await actorOf(workspace);
@@ -72,7 +72,7 @@ export async function add(workspace: Workspace, options: AddOptions): Promise<Cl
 function scopesOf(patterns: readonly string[], exceptions: readonly string[]): Scope[] {
   if (patterns.length === 0) {
     throw new ClaimError(
-      "usage",
+      "bad-usage",
       "there is no pattern to claim",
       "name one, as in: git claim add 'src/auth/**'",
     );

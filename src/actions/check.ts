@@ -32,7 +32,11 @@ export async function check(
 ): Promise<Clearance | Refusal> {
   const { repo, me } = workspace;
   if (paths.length === 0) {
-    throw new ClaimError("usage", "there is nothing to check", "name some paths, or use --staged or --range");
+    throw new ClaimError(
+      "bad-usage",
+      "there is nothing to check",
+      "name some paths, or use --staged or --range",
+    );
   }
   const isWide = (typed: string): boolean => {
     const path = resolve(workspace.cwd, typed);

@@ -84,6 +84,11 @@ export const COMMON_FLAGS = {
   json: { summary: "Print one JSON object on stdout, on failure too" },
 } as const satisfies Flags;
 
+/** The flags that help and completion offer. Where a command runs another, stdout is that one's, so no `--json`. */
+export function offeredFlags({ flags, tail }: Pick<Description, "flags" | "tail">): Flags {
+  return { ...flags, ...(tail ? { as: COMMON_FLAGS.as } : COMMON_FLAGS) };
+}
+
 /** Checks `run` and `show` against the command's own flags and answer. */
 export function command<const F extends Flags, A extends Answer>(definition: Command<F, A>): Command {
   return definition as Command;

@@ -1,6 +1,6 @@
 import yargs from "yargs";
 import { paint } from "./colour.js";
-import { COMMON_FLAGS, type Description, type Flags, GROUPS } from "./command.js";
+import { type Description, GROUPS, offeredFlags } from "./command.js";
 import { notACommand } from "./find-command.js";
 import { table } from "./table.js";
 import { PURPOSE, usageLine } from "./usage.js";
@@ -33,7 +33,7 @@ function overview(commands: readonly Description[]): string {
 }
 
 async function commandHelp(command: Description): Promise<string> {
-  const flags: Flags = { ...command.flags, ...COMMON_FLAGS };
+  const flags = offeredFlags(command);
   const options = await yargs([])
     .locale("en")
     .help(false)

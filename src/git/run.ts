@@ -116,7 +116,12 @@ export function succeeded(result: GitResult, args: readonly string[]): GitResult
 export function complaintOf(output: string): string {
   const lines = withoutCredentials(output)
     .split(/[\r\n]+/)
-    .map((line) => line.replace(/^(remote|fatal|error): ?/, "").trim())
+    .map((line) =>
+      line
+        .replace(/^(remote|fatal|error): ?/, "")
+        .trim()
+        .replace(/(?<=\w)\.$/, ""),
+    )
     .filter((line) => line && !/^(hint:|failed to push|Please make sure|and the repository)/.test(line));
   return shown(lines.join("; "), 400);
 }

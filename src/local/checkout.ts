@@ -21,7 +21,7 @@ interface Clone {
 export interface Checkout {
   /** `<clone id>.<worktree id>` */
   readonly id: string;
-  /** Its identity until it is named, such as `dana@laptop:auth-fix~3f9a2c1b`. */
+  /** Its identity until it is named, such as `dev@laptop:auth-fix~3f9a2c1b`. */
   readonly label: string;
   readonly name?: string;
 }

@@ -20,6 +20,11 @@ test("help needs no repository, and shows the five everyday commands first", asy
   expect((await me.git("claim", "--version")).stdout).toBe(`git-claim ${version}\n`);
 });
 
+test("run's help does not offer the --json that it refuses", async () => {
+  const { stdout } = await sandbox().git("claim", "run", "-h");
+  expect(stdout.match(/^ +--\w+/gm).map((flag) => flag.trim())).toEqual(["--wait", "--literal", "--as"]);
+});
+
 test("the man page and the docs have every command and flag", () => {
   const manual = readFileSync(join(inject("sandbox"), "package/dist/git-claim.1"), "utf8").replaceAll(
     "\\-",

@@ -46,6 +46,6 @@ function skewIn({ meta }: Ledger): Finding[] {
 function damageIn({ unreadable }: Ledger): Finding[] {
   if (unreadable.length === 0) return [];
   const message = `${counted(unreadable.length, "record")} in the ledger cannot be read: ${listed(unreadable)}`;
-  const fix = "upgrade git-claim; if that does not help, have the holders claim their paths again";
+  const fix = 'upgrade git-claim; if that does not help, see "Mending by hand" in its docs/format.md';
   return [{ code: "unreadable-records", message, fix }];
 }

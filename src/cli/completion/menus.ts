@@ -1,4 +1,4 @@
-import { COMMON_FLAGS, type Description, dashed, type Flags } from "../command.js";
+import { type Description, dashed, type Flags, offeredFlags } from "../command.js";
 
 export interface Offer {
   readonly word: string;
@@ -20,12 +20,12 @@ export function menusOf(commands: readonly Description[]): Menu[] {
     ...commands.map((command) => ({
       after: command.name,
       words: argumentsOf(command, commands),
-      options: optionsOf(command.flags),
+      options: optionsOf(offeredFlags(command)),
     })),
     ...[...families, ""].map((after) => ({
       after,
       words: namesAfter(after, commands),
-      options: optionsOf({}),
+      options: optionsOf(offeredFlags({})),
     })),
   ];
 }
@@ -49,7 +49,6 @@ function namesAfter(family: string, commands: readonly Description[]): Offer[] {
   return [...offers.values()];
 }
 
-function optionsOf(flags: Flags | undefined): Offer[] {
-  const all = Object.entries({ ...flags, ...COMMON_FLAGS });
-  return all.map(([name, { summary }]) => ({ word: dashed(name), summary }));
+function optionsOf(flags: Flags): Offer[] {
+  return Object.entries(flags).map(([name, { summary }]) => ({ word: dashed(name), summary }));
 }
