@@ -5,7 +5,7 @@ import { Agent } from "./agent.js";
 
 /** An agent in an empty folder, who sees nothing of the machine's git config or variables. */
 export function sandbox() {
-  const dir = mkdtempSync(join(inject("sandbox"), "scene-"));
+  const dir = mkdtempSync(join(inject("sandbox"), `scene-${process.pid}-`));
   mkdirSync(join(dir, "home"));
   const outsider = new Agent(dir, {
     PATH: `${join(inject("sandbox"), "bin")}:/usr/bin:/bin`,
