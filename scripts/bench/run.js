@@ -4,10 +4,11 @@ import { gitea } from "./gitea.js";
 import { guards } from "./guards.js";
 import { large } from "./large.js";
 import { limits } from "./limits.js";
+import { profile } from "./profile.js";
 import { sh, stage } from "./stage.js";
 import { add, contention } from "./writes.js";
 
-const PARTS = { guards, add, gitea, contention, large, limits };
+const PARTS = { guards, add, gitea, contention, large, limits, profile };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (names.some((name) => !Object.hasOwn(PARTS, name))) {
   console.error(`the parts are ${Object.keys(PARTS).join(", ")}`);

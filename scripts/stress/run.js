@@ -21,7 +21,7 @@ const PARTS = {
   rewind: { rounds: 2, operations: 400, faults: REWINDS, calm: 30, depth: 1 },
   ssh: { rounds: 1, operations: 650, start: () => startSshd(join(stage, "sshd")), remoteOf: sshRemote },
   gitea: { rounds: 1, operations: 650, start: startGitea, remoteOf: giteaRemote },
-  local: { rounds: 5, operations: 1600 },
+  local: { rounds: 6, operations: 1600 },
 };
 
 const options = {
