@@ -12,6 +12,7 @@ export async function localRemote(place) {
   await sh(place, "git init -q --bare remote.git");
   mkdirSync(join(dir, "mute"));
   const script = (name, text) => writeFileSync(join(dir, name), `#!/bin/sh\n${text}\n`, { mode: 0o755 });
+  // A hang outlasts every caller's patience, but has an end, for the push whose caller was killed.
   script(
     "gate",
     `read weather <"${dir}/weather"
@@ -19,7 +20,7 @@ case $weather in down | slow | hanging) echo "$weather" >>"${dir}/hits" ;; esac
 case $weather in
 down) exit 1 ;;
 slow) sleep 0.7 ;;
-hanging) cat >/dev/null; exit 1 ;;
+hanging) timeout --foreground 60 cat >/dev/null; exit 1 ;;
 "reply lost") exec git -c core.hooksPath="${dir}/mute" "$@" ;;
 esac
 exec git "$@"`,
