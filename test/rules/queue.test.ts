@@ -1,18 +1,20 @@
 import { expect, test } from "vitest";
 import { apply } from "../../src/rules/apply.js";
+import { NOTICES } from "../../src/rules/notice.js";
 
-/** Plays steps such as "sam add a/**" or "jc join-run a.ts second", and gives how the last one ends. */
-function ending(script) {
+/** Plays steps such as "sam add a/**" or "jc join-run a.ts second", and gives how the last one ends and the state. */
+function play(script) {
   let state = new Map();
   const outcomes = script.split("; ").map((step, n) => {
     const [id, verb, paths = "", turn = id] = step.split(" ");
     const patterns = paths.split(",");
     const operation = {
-      kind: { run: "start-run", "join-run": "join", share: "set-policy" }[verb] ?? verb,
+      kind: { run: "start-run", "join-run": "join", share: "set-policy", drop: "prod" }[verb] ?? verb,
       by: { id, inherits: [], machine: "m", email: "", branch: null },
       scopes: patterns.map((pattern) => ({ pattern, except: [] })),
       run: verb.endsWith("run"),
       ...{ patterns, turn, key: "shared", values: patterns },
+      ...{ drop: [{ id: turn, beat: 0 }], doubt: [] },
       ...{ note: "", defaultTtl: 1000, wait: 1000, id: `op${n}`, deadline: 0 },
     };
     const applied = apply(state, operation, 0);
@@ -20,7 +22,7 @@ function ending(script) {
     return applied.outcome.refused ?? applied.outcome.error?.code ?? "ok";
   });
   expect(outcomes.slice(0, -1).filter((outcome) => outcome !== "ok")).toEqual([]);
-  return outcomes.at(-1);
+  return { ending: outcomes.at(-1), state };
 }
 
 test.each([
@@ -45,5 +47,21 @@ test.each([
   ["nor are runs side by side", "sam run a one; jc join a; sam join-run a two", "ok"],
   ["a renewal never makes a lease", "sam run a; sam leave; sam beat", "gone"],
 ])("%s", (_, script, expected) => {
-  expect(ending(script)).toBe(expected);
+  expect(play(script).ending).toBe(expected);
+});
+
+test.each([
+  ["a waiter", "jc join a/x", ["jc a/x"]],
+  ["no waiter who gave up", "jc join a/x; jc leave", []],
+  ["no run that gave up", "jc join-run a/x; jc leave", []],
+  ["no waiter who was dropped", "jc join a/x; kim drop a/x jc", []],
+  ["one who stays when another leaves", "jc join a/x; kim join a/x; jc leave", ["kim a/x"]],
+  ["a waiter's second wait", "jc join a/x one; jc join a/y two; jc leave a/x one", ["jc a/y"]],
+  ["a waiter's first wait", "jc join a/x one; jc join a/x two; jc leave a/x two", ["jc a/x"]],
+  ["a waiter who came back", "jc join a/x; jc leave; jc join a/x", ["jc a/x"]],
+])("a holder has unread news of %s", (_, script, expected) => {
+  const { ending, state } = play(`sam add a/**; ${script}`);
+  const notices = [...state.get(NOTICES.folder).values()];
+  expect(ending).toBe("ok");
+  expect(notices.map(({ from, patterns }) => `${from} ${patterns}`)).toEqual(expected);
 });

@@ -66,7 +66,7 @@ export interface Leave {
 export function leave(draft: Draft, request: Leave): Outcome {
   const turn = draft.get(TURNS, request.turn);
   if (!turn) return { refused: "gone" };
-  draft.remove(TURNS, turn.id);
+  endTurn(draft, turn);
   logTurn(draft, turn, turn.running ? "run-ended" : "gave-up");
   return {};
 }
@@ -90,7 +90,7 @@ export function prod(draft: Draft, { by, drop, doubt }: Prod): Outcome {
 }
 
 export function dropTurn(draft: Draft, turn: TurnRecord, by: Actor): void {
-  draft.remove(TURNS, turn.id);
+  endTurn(draft, turn);
   logTurn(draft, turn, "dropped", { other: by.id });
 }
 
@@ -98,13 +98,8 @@ export function dropTurn(draft: Draft, turn: TurnRecord, by: Actor): void {
 export function serve(draft: Draft, id: string | undefined): void {
   const turn = id === undefined ? undefined : draft.get(TURNS, id);
   if (!turn) return;
-  draft.remove(TURNS, turn.id);
+  endTurn(draft, turn);
   logTurn(draft, turn, "served");
-  const wanted = new Set(turn.scopes.map(({ pattern }) => pattern));
-  for (const { id, code, from, patterns } of draft.all(NOTICES)) {
-    if (code === "awaited" && isSame(from, turn.owner) && patterns.every((pattern) => wanted.has(pattern)))
-      draft.remove(NOTICES, id);
-  }
   if (!turn.run) for (const waiter of draft.all(TURNS)) if (!waiter.running) tellHolders(draft, waiter);
 }
 
@@ -140,6 +135,21 @@ export function logTurn(
   { other }: { other?: string | undefined } = {},
 ): void {
   draft.log({ agent: owner, action, patterns: scopes.map(({ pattern }) => pattern), note, other });
+}
+
+/** Removes a turn, along with the news of it that holders have not read. */
+function endTurn(draft: Draft, turn: TurnRecord): void {
+  draft.remove(TURNS, turn.id);
+  const wanted = new Set(turn.scopes.map(({ pattern }) => pattern));
+  const outdated = draft
+    .all(NOTICES)
+    .filter(({ code, from }) => code === "awaited" && isSame(from, turn.owner))
+    .filter(({ patterns }) => patterns.every((pattern) => wanted.has(pattern)));
+  if (outdated.length === 0) return;
+  for (const { id } of outdated) draft.remove(NOTICES, id);
+  // One notice stands for all of an agent's waits for a claim.
+  for (const other of draft.all(TURNS))
+    if (!other.running && isSame(other.owner, turn.owner)) tellHolders(draft, other);
 }
 
 function tellHolders(draft: Draft, turn: TurnRecord): void {
