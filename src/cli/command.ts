@@ -40,6 +40,8 @@ export interface Description<F extends Flags = Flags> {
   readonly positionals?: readonly Positional[];
   /** The name of the words that must follow `--`, for a command that takes another command. */
   readonly tail?: string;
+  /** Its stdout belongs to another program or to a protocol, so it refuses `--json`. */
+  readonly noJson?: true;
   readonly flags?: F;
   /** What to type after `git claim`, and what it does. */
   readonly examples: readonly (readonly [typed: string, effect: string])[];
@@ -84,9 +86,9 @@ export const COMMON_FLAGS = {
   json: { summary: "Print one JSON object on stdout, on failure too" },
 } as const satisfies Flags;
 
-/** The flags that help and completion offer. Where a command runs another, stdout is that one's, so no `--json`. */
-export function offeredFlags({ flags, tail }: Pick<Description, "flags" | "tail">): Flags {
-  return { ...flags, ...(tail ? { as: COMMON_FLAGS.as } : COMMON_FLAGS) };
+/** The flags that help and completion offer. */
+export function offeredFlags({ flags, noJson }: Pick<Description, "flags" | "noJson">): Flags {
+  return { ...flags, ...(noJson ? { as: COMMON_FLAGS.as } : COMMON_FLAGS) };
 }
 
 /** Checks `run` and `show` against the command's own flags and answer. */

@@ -4,6 +4,7 @@ import { asClaimError } from "../errors.js";
 import { readArguments, wantsJson } from "./arguments.js";
 import type { Call } from "./command.js";
 import { printAnswer, printError, tolerateClosedPipes } from "./output.js";
+import { badUsage } from "./usage.js";
 
 export async function runCli(args: readonly string[]): Promise<void> {
   tolerateClosedPipes();
@@ -11,6 +12,7 @@ export async function runCli(args: readonly string[]): Promise<void> {
   try {
     const { command, words, tail = [], flags } = readArguments(args);
     json = flags.json === true;
+    if (json && command.noJson) throw badUsage(command.name, `${command.name} has no --json`);
     const invocation: Invocation = {
       cwd: process.cwd(),
       env: process.env,

@@ -20,9 +20,18 @@ test("help needs no repository, and shows the five everyday commands first", asy
   expect((await me.git("claim", "--version")).stdout).toBe(`git-claim ${version}\n`);
 });
 
-test("run's help does not offer the --json that it refuses", async () => {
-  const { stdout } = await sandbox().git("claim", "run", "-h");
-  expect(stdout.match(/^ +--\w+/gm).map((flag) => flag.trim())).toEqual(["--wait", "--literal", "--as"]);
+test.each([
+  ["run", ["a.ts", "--", "true"], ["--wait", "--literal", "--as"]],
+  ["mcp", [], ["--as"]],
+])("%s's help does not offer the --json that it refuses", async (name, rest, offered) => {
+  const me = sandbox();
+  const { stdout } = await me.git("claim", name, "-h");
+  expect(stdout.match(/^ +--\w+/gm).map((flag) => flag.trim())).toEqual(offered);
+  const refused = await me.git("claim", name, "--json", ...rest);
+  expect(JSON.parse(refused.stdout).error).toMatchObject({
+    code: "bad-usage",
+    message: `${name} has no --json`,
+  });
 });
 
 test("the man page and the docs have every command and flag", () => {

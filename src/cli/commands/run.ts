@@ -1,6 +1,5 @@
 import { command } from "../command.js";
 import { LITERAL } from "../flags.js";
-import { badUsage } from "../usage.js";
 import { atTerminal, tellNow } from "../waiting.js";
 
 export const run = command({
@@ -12,6 +11,7 @@ export const run = command({
     "Exits with the command's exit code, and takes no --json.",
   positionals: [{ name: "PATTERN", many: true }],
   tail: "COMMAND",
+  noJson: true,
   flags: {
     wait: { value: "DURATION", summary: "How long to wait for the paths (default 10m)" },
     m: { value: "NOTE", summary: "What it is for; shown to whoever has to wait" },
@@ -19,7 +19,6 @@ export const run = command({
   },
   examples: [["run package.json package-lock.json -- npm install zod", "Add a dependency in turn"]],
   async run({ words, tail, flags, workspace }) {
-    if ("json" in flags && flags.json) throw badUsage("run", "run has no --json");
     const { run } = await import("../../actions/turns/run.js");
     const { wait, m: note, literal } = flags;
     const options = {
